@@ -1,0 +1,50 @@
+import { fingerprint } from './checksum';
+import type { Pages } from './connection';
+import type { FileView } from './file-view';
+
+/** Serves a view's pages and remembers them, to tell afterwards whether they made one consistent database. */
+export class Snapshot implements Pages {
+  readonly pageSize: number;
+  readonly pageCount: number;
+  readonly #view: FileView;
+  /** NaN for a page that was served twice and differed. */
+  readonly #fingerprints = new Map<number, number>();
+  readonly #fromMainFile = new Set<number>();
+
+  constructor(view: FileView) {
+    this.#view = view;
+    this.pageSize = view.pageSize;
+    this.pageCount = view.pageCount;
+  }
+
+  serve(number: number): Uint8Array {
+    const { wal } = this.#view;
+    const page = this.#view.serve(number);
+    const print = fingerprint(number, this.#view.words);
+    this.#fingerprints.set(number, (this.#fingerprints.get(number) ?? print) === print ? print : NaN);
+    if (wal && wal.positionOf(number) === undefined) this.#fromMainFile.add(number);
+    return page;
+  }
+
+  /** `after` is the same files, reopened once the query has ended. */
+  isConfirmedBy(after: FileView, queryFailed: boolean): boolean {
+    return this.#wasUndisturbed(after) || this.#isUnchanged(after, queryFailed);
+  }
+
+  /** No checkpoint can have touched what was read, so the answer was true when the read began. */
+  #wasUndisturbed({ wal, newCommits }: FileView): boolean {
+    if (!newCommits || wal !== this.#view.wal || newCommits.shrank) return false;
+    return ![...newCommits.written].some((number) => this.#fromMainFile.has(number));
+  }
+
+  /** Every page served is still the same, so the answer was true when the read ended. */
+  #isUnchanged(after: FileView, queryFailed: boolean): boolean {
+    if (queryFailed && after.pageCount !== this.pageCount) return false; // an old size can itself cause an error
+    for (const [number, print] of this.#fingerprints) {
+      after.serve(number);
+      if (fingerprint(number, after.words) !== print) return false;
+    }
+    if (after.error && after.walWasReplaced) return false; // the log was cut under both passes
+    return Boolean(after.error) === Boolean(this.#view.error);
+  }
+}
