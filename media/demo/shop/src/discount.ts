@@ -1,0 +1,3 @@
+export function applyDiscount(sum: number, code?: string) {
+  return code === 'SAVE10' ? sum * 0.9 : sum
+}

@@ -1,0 +1,2 @@
+/** Standard VAT. */
+export const TAX_RATE = 0.21

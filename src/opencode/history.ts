@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { describeError } from './errors';
+import { Listing, type SourceReport } from './listing';
+import { locate, type Located, type Places } from './locations';
+import { Reader } from './reader';
+import type { SourceContents } from './sources/source';
+
+interface Probe {
+  located: Located;
+  states: (string | Error)[];
+  cursor: string;
+}
+
+/** Everything that OpenCode stored in some places, as it is now. */
+export class History {
+  readonly places: Places;
+  readonly reader = new Reader();
+  readonly #contents = new Map<string, { state: string; contents: SourceContents }>();
+  #latest: { cursor: string; listing: Promise<Listing> } | undefined;
+
+  constructor(places: Places) {
+    this.places = places;
+  }
+
+  /** Differs whenever the history may have. Costs a few system calls. */
+  async cursor(): Promise<string> {
+    return (await this.#probe()).cursor;
+  }
+
+  /** Reads only the sources that changed since the last call. */
+  async listing(): Promise<Listing> {
+    const probe = await this.#probe();
+    if (this.#latest?.cursor !== probe.cursor) this.#latest = { cursor: probe.cursor, listing: this.#list(probe) };
+    const listing = await this.#latest.listing;
+    if (listing.failedSources.length > 0) this.#latest = undefined; // the cause may pass without a change to the file
+    return listing;
+  }
+
+  async #probe(): Promise<Probe> {
+    const located = locate(this.places);
+    const states = await Promise.all(
+      located.sources.map(async (path) => {
+        try {
+          return await this.reader.source(path).state();
+        } catch (error) {
+          return error as Error;
+        }
+      }),
+    );
+    const cursor = createHash('sha1')
+      .update(JSON.stringify([located, states.map(String)]))
+      .digest('base64url');
+    return { located, states, cursor };
+  }
+
+  async #list({ located, states, cursor }: Probe): Promise<Listing> {
+    const reports: SourceReport[] = [];
+    for (const [index, path] of located.sources.entries()) {
+      try {
+        const state = states[index] as string | Error;
+        if (typeof state !== 'string') throw state;
+        let known = this.#contents.get(path);
+        if (known?.state !== state) known = { state, contents: await this.reader.source(path).list() };
+        this.#contents.set(path, known);
+        reports.push({ path, contents: known.contents });
+      } catch (error) {
+        reports.push({ path, failure: describeError(error) });
+      }
+    }
+    return new Listing(cursor, located, reports, this.reader);
+  }
+}

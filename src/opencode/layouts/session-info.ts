@@ -1,0 +1,41 @@
+import { normalizePath } from '../../text/paths';
+import { type Fields, fields, number, text } from '../json-values';
+import type { Layout, Project, StoredSession } from '../model';
+import { checkoutOf } from './checkouts';
+
+/** A session in the shape of legacy files and exports, which table rows are brought into. Undefined if malformed. */
+export function readSessionInfo(
+  info: Fields,
+  source: string,
+  layout: Layout,
+  projects: ReadonlyMap<string, Project>,
+): StoredSession | undefined {
+  const id = text(info.id);
+  const time = fields(info.time);
+  const createdAt = number(time.created);
+  if (!id || createdAt === undefined || Number.isNaN(new Date(createdAt).getTime())) return undefined;
+
+  const projectId = text(info.projectID) ?? 'global';
+  const directory = normalizePath(text(info.directory) ?? text(fields(info.location).directory) ?? '');
+  return {
+    id,
+    source,
+    layout,
+    title: text(info.title) || `New session - ${new Date(createdAt).toISOString()}`, // as 1.x names them
+    parentId: text(info.parentID) || null,
+    projectId,
+    directory,
+    root: checkoutOf(directory, info.path ?? info.subpath, projects.get(projectId)),
+    version: text(info.version) ?? '',
+    createdAt,
+    updatedAt: number(time.updated) ?? createdAt,
+    archivedAt: number(time.archived) || undefined,
+    shareUrl: text(fields(info.share).url) || undefined,
+    forkedFrom: text(fields(info.fork).sessionID),
+    revertedFrom: text(fields(info.revert).messageID),
+  };
+}
+
+export function isUntitled(title: string): boolean {
+  return /^(New|Child) session - \d{4}-\d\d-\d\dT[\d:.]+Z$/.test(title);
+}

@@ -1,0 +1,73 @@
+// A session can be stored in several layouts and files, whose copies then diverge.
+import { dirname } from 'node:path';
+import type { Entry } from './layouts/entry';
+import type { Layout, Session, StoredSession } from './model';
+
+const AGE: Record<Layout, number> = { '2.x': 0, '1.x': 1, json: 2 };
+
+/** Newest first. */
+export function mergeSessions(stored: StoredSession[]): Session[] {
+  const byId = new Map<string, StoredSession[]>();
+  for (const copy of stored) {
+    const copies = byId.get(copy.id);
+    if (copies) copies.push(copy);
+    else byId.set(copy.id, [copy]);
+  }
+  for (const copies of byId.values()) copies.sort((a, b) => AGE[a.layout] - AGE[b.layout] || b.updatedAt - a.updatedAt);
+
+  const imports = findImports([...byId.values()]);
+  return [...byId.values()]
+    .map((copies): Session => {
+      const newest = copies.reduce((best, copy) => (copy.updatedAt > best.updatedAt ? copy : best));
+      const importedAt = imports.size > 0 ? imports.get(storeOf(copies[0] as StoredSession)) : undefined;
+      return { ...newest, copies, probablyDeleted: importedAt !== undefined && newest.updatedAt < importedAt };
+    })
+    .sort((a, b) => b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : 1));
+}
+
+function storeOf({ source, layout }: StoredSession): string {
+  return layout + source;
+}
+
+/** When each older store was copied into a newer one beside it, as shown by a session that both hold. */
+function findImports(sessions: StoredSession[][]): Map<string, number> {
+  const imports = new Map<string, number>();
+  for (const copies of sessions.filter(({ length }) => length > 1)) {
+    for (const older of copies) {
+      const importer = copies.find(({ layout, source }) =>
+        older.layout === 'json'
+          ? layout === '1.x' && dirname(source) === dirname(older.source)
+          : layout === '2.x' && source === older.source,
+      );
+      if (importer !== older && importer?.importedAt) imports.set(storeOf(older), importer.importedAt);
+    }
+  }
+  return imports;
+}
+
+/** The union by message id, in the first list's order, with what only the others hold placed by time. */
+export function mergeEntries([newest = [], ...others]: Entry[][]): Entry[] {
+  let merged = newest;
+  for (const other of others) {
+    const known = new Map(merged.map((entry) => [entry.head.id, entry]));
+    const extras: Entry[] = [];
+    for (const entry of other) {
+      const twin = known.get(entry.head.id);
+      if (!twin) extras.push({ ...entry, head: { ...entry.head, onlyIn: entry.copy.layout } });
+      // 2.x's import drops the total that tells whether `output` includes reasoning.
+      else if (twin.v2Type !== undefined && entry.head.completedAt) twin.head.usage ??= entry.head.usage;
+    }
+    merged = interleave(merged, extras);
+  }
+  return merged;
+}
+
+function interleave(entries: Entry[], extras: Entry[]): Entry[] {
+  const merged: Entry[] = [];
+  let next = 0;
+  for (const entry of entries) {
+    for (let extra; (extra = extras[next]) && extra.head.createdAt < entry.head.createdAt; next++) merged.push(extra);
+    merged.push(entry);
+  }
+  return merged.concat(extras.slice(next));
+}

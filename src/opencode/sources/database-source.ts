@@ -1,0 +1,73 @@
+import type { Connection } from '../../sqlite/connection';
+import { LiveDatabase } from '../../sqlite/live-database';
+import type { Depth, Entry } from '../layouts/entry';
+import { skippedRow } from '../layouts/rows';
+import { hasTable } from '../layouts/schema';
+import { layoutsIn, readImportTime, readProjects, readSessionPage, type SessionPage } from '../layouts/session-tables';
+import { listV1Entries, loadV1Message } from '../layouts/v1-tables';
+import { listV2Entries, loadV2Message } from '../layouts/v2-tables';
+import type { Message, StoredSession } from '../model';
+import { RowMarkers } from './row-markers';
+import type { Source, SourceContents } from './source';
+
+/** An `opencode.db`, holding the 1.x tables, the 2.x tables or both. */
+export class DatabaseSource implements Source {
+  readonly #database: LiveDatabase;
+  readonly #rowMarkers: RowMarkers;
+
+  constructor(path: string) {
+    this.#database = new LiveDatabase(path);
+    this.#rowMarkers = new RowMarkers(this.#database);
+  }
+
+  state(): Promise<string> {
+    return this.#database.state();
+  }
+
+  async list(): Promise<SourceContents> {
+    const source = this.#database.path;
+    const { layouts, projects } = await this.#database.read((connection) => ({
+      layouts: layoutsIn(connection).map((layout) => ({ layout, importedAt: readImportTime(connection, layout) })),
+      projects: readProjects(connection),
+    }));
+
+    const contents: SourceContents = { sessions: [], projects: [...projects.values()], skipped: [] };
+    for (const { layout, importedAt } of layouts) {
+      for (let next: string | undefined = ''; next !== undefined;) {
+        const after: string = next;
+        const page: SessionPage = await this.#database.read((connection) =>
+          readSessionPage(connection, source, layout, projects, after),
+        );
+        for (const session of page.sessions) session.importedAt = importedAt;
+        contents.sessions.push(...page.sessions);
+        contents.skipped.push(...page.malformed.map((id) => skippedRow(id, { source }, 'malformed')));
+        next = page.next;
+      }
+    }
+    return contents;
+  }
+
+  async markers(copies: StoredSession[]): Promise<string[]> {
+    const counted = await this.#rowMarkers.of(copies.filter((copy) => copy.sequence === undefined));
+    return copies.map((copy) => counted.get(copy) ?? String(copy.sequence));
+  }
+
+  entries(copies: StoredSession[]): Promise<Entry[][]> {
+    return this.#database.readEach(copies, listEntries);
+  }
+
+  load(entries: Entry[], depth: Depth): Promise<Message[]> {
+    return this.#database.readEach(entries, (connection, entry) =>
+      entry.v2Type === undefined
+        ? loadV1Message(connection, entry)
+        : loadV2Message(connection, entry, entry.v2Type, depth),
+    );
+  }
+}
+
+function listEntries(connection: Connection, copy: StoredSession): Entry[] {
+  if (copy.layout === '2.x') return listV2Entries(connection, copy);
+  const entries = listV1Entries(connection, copy);
+  // A 1.x session driven through the preview API has its transcript in 2.x's table instead.
+  return entries.length === 0 && hasTable(connection, 'session_message') ? listV2Entries(connection, copy) : entries;
+}

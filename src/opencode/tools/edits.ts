@@ -1,0 +1,51 @@
+import { resolvePath } from '../../text/paths';
+import { type Fields, fields, list, number, text } from '../json-values';
+import type { Edit } from '../model';
+import { parsePatchText } from './patch-text';
+
+function countLines(content: string | undefined): number {
+  return content ? content.replace(/\n$/, '').split('\n').length : 0;
+}
+
+/** The diff that OpenCode stored beside a call, under either generation's names. */
+function recordedDiff(recorded: Fields, added: number, removed: number): Omit<Edit, 'path' | 'action'> {
+  return {
+    patch: text(recorded.patch) ?? text(recorded.diff),
+    added: number(recorded.additions) ?? added,
+    removed: number(recorded.deletions) ?? removed,
+    before: text(recorded.before),
+    after: text(recorded.after),
+  };
+}
+
+function patchEdits(patchText: string, metadata: Fields, directory: string): Edit[] {
+  const recorded = new Map<string, Fields>();
+  for (const file of list(metadata.files).map(fields)) {
+    const path = text(file.movePath) ?? text(file.filePath) ?? text(file.file);
+    if (path) recorded.set(resolvePath(directory, path), file);
+  }
+  // The input decides, because 2.x records a move as a change to the new name.
+  return parsePatchText(patchText).map(({ action, path, movedTo, lines }) => {
+    const target = resolvePath(directory, movedTo ?? path);
+    const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+    return {
+      path: target,
+      ...(movedTo ? { action: 'move', movedFrom: resolvePath(directory, path) } : { action }),
+      ...recordedDiff(recorded.get(target) ?? {}, count('+'), count('-')),
+    };
+  });
+}
+
+/** What a completed edit, write or patch call did. `path` is the file that its input named. */
+export function editsOf(input: Fields, metadata: Fields, path: string | undefined, directory: string): Edit[] {
+  const patchText = text(input.patchText);
+  if (patchText !== undefined) return patchEdits(patchText, metadata, directory);
+  if (!path) return [];
+  const content = text(input.content);
+  if (content !== undefined) {
+    return [{ path, action: metadata.exists === false ? 'add' : 'write', added: countLines(content), removed: 0 }];
+  }
+  const recorded = { diff: metadata.diff, ...fields(metadata.filediff ?? list(metadata.files)[0]) };
+  const diff = recordedDiff(recorded, countLines(text(input.newString)), countLines(text(input.oldString)));
+  return [{ path, action: 'update', ...diff }];
+}
