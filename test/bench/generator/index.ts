@@ -1,0 +1,63 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Checkout } from './checkout';
+import { Conversation } from './conversation';
+import { Database } from './database';
+import { EventLog } from './event-log';
+import { FactCollector, type Facts } from './facts';
+import { planFamilies } from './plan';
+import { Random } from './random';
+import { type Scale, SIZES } from './shapes';
+import { Text } from './text';
+import { MODELS } from './usage';
+import { v1Writer } from './v1-writer';
+import { v2Writer } from './v2-writer';
+import type { Destination, Writer } from './writer';
+
+export type { Facts, Scale };
+
+const WRITERS = { '1.x': v1Writer, '2.x': v2Writer };
+const PROJECTS = 'shop api dashboard mobile infra billing docs-site cli crawler design-system blog dotfiles'.split(' ');
+
+export interface HistoryOptions {
+  dataDir: string;
+  size: keyof typeof SIZES | Scale;
+  layout: keyof typeof WRITERS;
+  seed: number;
+}
+
+/** Writes `opencode.db` in `dataDir` and `facts.json` beside that folder. A seed gives both layouts the same sessions. */
+export function generateHistory({ dataDir, size, layout, seed }: HistoryOptions): Facts {
+  const scale = typeof size === 'string' ? SIZES[size] : size;
+  const writer = WRITERS[layout];
+  mkdirSync(dataDir, { recursive: true });
+  const database = new Database(join(dataDir, 'opencode.db'), writer.fixture);
+  try {
+    const random = new Random(seed, 1);
+    const events = new EventLog(database, random, scale, writer.keepsEvents || scale.fileBytes !== undefined);
+    const facts = writeHistory(new Random(seed), scale, writer, { database, events, random });
+    database.finish();
+    writeFileSync(join(dirname(resolve(dataDir)), 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`);
+    return facts;
+  } finally {
+    database.close();
+  }
+}
+
+function writeHistory(random: Random, scale: Scale, writer: Writer, destination: Destination): Facts {
+  const text = new Text(random);
+  const checkouts = PROJECTS.map((name) => new Checkout(random, text, name));
+  for (const { project } of checkouts) writer.writeProject(destination, project);
+
+  const collector = new FactCollector();
+  for (const family of planFamilies(random, scale)) {
+    const checkout = checkouts[family.isLong ? 0 : random.zipf(checkouts.length, 0.5)]!;
+    const conversation = new Conversation({ random, text, checkout, model: random.weighted(MODELS) }, family.startsAt);
+    const first = conversation.start(family.messages, family.subagents);
+    if (family.fork) conversation.fork(first, family.fork);
+    for (const session of conversation.sessions) {
+      collector.add(session, checkout, writer.writeSession(destination, session));
+    }
+  }
+  return collector.facts();
+}
