@@ -1,0 +1,3 @@
+export type { AccessibilityViolation } from './accessibility';
+export type { Editor, ThemeKind } from './editor';
+export { launchEditor, type LaunchOptions } from './launch';
