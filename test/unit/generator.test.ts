@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
@@ -18,6 +19,10 @@ test('a seed decides the history', () => {
   expect(readJson(root, 'facts.json')).toEqual(facts);
   expect(generate('1.x', 1).facts).toEqual(facts);
   expect(generate('1.x', 2).facts.totals).not.toEqual(facts.totals);
+});
+
+test('the database is left closed, with no log', () => {
+  expect(readdirSync(join(generate('2.x', 1).root, 'opencode'))).toEqual(['opencode.db']);
 });
 
 test.each([

@@ -37,12 +37,21 @@ export class Database {
     insert(row);
   }
 
-  /** Leaves the file as OpenCode does after a clean exit. */
-  finish(): void {
-    this.#sqlite.exec('COMMIT; PRAGMA journal_mode = WAL; PRAGMA wal_checkpoint(TRUNCATE)');
+  commit(): void {
+    this.#sqlite.exec('COMMIT');
   }
 
   close(): void {
     this.#sqlite.close();
   }
+}
+
+/**
+ * Leaves the file as OpenCode does after a clean exit. It takes a connection of its own, because one that has prepared
+ * a statement stays open until garbage collection, and so would leave a log behind.
+ */
+export function switchToWal(path: string): void {
+  const sqlite = new DatabaseSync(path);
+  sqlite.exec('PRAGMA journal_mode = WAL');
+  sqlite.close();
 }

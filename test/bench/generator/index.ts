@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Checkout } from './checkout';
 import { Conversation } from './conversation';
-import { Database } from './database';
+import { Database, switchToWal } from './database';
 import { EventLog } from './event-log';
 import { FactCollector, type Facts } from './facts';
 import { planFamilies } from './plan';
@@ -31,12 +31,14 @@ export function generateHistory({ dataDir, size, layout, seed }: HistoryOptions)
   const scale = typeof size === 'string' ? SIZES[size] : size;
   const writer = WRITERS[layout];
   mkdirSync(dataDir, { recursive: true });
-  const database = new Database(join(dataDir, 'opencode.db'), writer.fixture);
+  const path = join(dataDir, 'opencode.db');
+  const database = new Database(path, writer.fixture);
   try {
     const random = new Random(seed, 1);
     const events = new EventLog(database, random, scale, writer.keepsEvents || scale.fileBytes !== undefined);
     const facts = writeHistory(new Random(seed), scale, writer, { database, events, random });
-    database.finish();
+    database.commit();
+    switchToWal(path);
     writeFileSync(join(dirname(resolve(dataDir)), 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`);
     return facts;
   } finally {
