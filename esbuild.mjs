@@ -4,6 +4,12 @@ import { build } from 'esbuild';
 
 const development = process.argv.includes('--development');
 const common = { bundle: true, minify: !development, sourcemap: development, logLevel: 'warning' };
+const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+/** What the CommonJS libraries in an ES module expect. */
+const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node:module';
+import { fileURLToPath as __toPath } from 'node:url';
+const require = __createRequire(import.meta.url), __filename = __toPath(import.meta.url), __dirname = __toPath(new URL('.', import.meta.url));`;
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
@@ -11,15 +17,16 @@ mkdirSync('dist');
 copyFileSync(fileURLToPath(import.meta.resolve('sql.js/dist/sql-wasm.wasm')), 'dist/sql-wasm.wasm');
 
 await Promise.all([
+  // Split, so that a command loads only the code that it uses.
   build({
-    ...common,
-    entryPoints: { extension: 'src/extension.ts', worker: 'src/worker/main.ts', cli: 'src/cli/main.ts' },
+    ...node,
+    entryPoints: { worker: 'src/worker/main.ts', cli: 'src/cli/main.ts' },
     outdir: 'dist',
-    platform: 'node',
-    target: 'node20',
-    mainFields: ['module', 'main'],
-    external: ['vscode'],
+    format: 'esm',
+    splitting: true,
+    banner: { js: COMMONJS_GLOBALS },
   }),
+  build({ ...node, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] }),
   build({
     ...common,
     entryPoints: { transcript: 'webview/transcript/main.ts', cost: 'webview/cost/main.ts' },

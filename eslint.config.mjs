@@ -5,15 +5,15 @@ import typescript from 'typescript-eslint';
 
 /** Data flows down this list, so a folder may import only the folders named beside it. */
 const MAY_IMPORT = {
-  text: [],
+  shared: [],
   sqlite: [],
-  opencode: ['text', 'sqlite'],
-  cache: ['text', 'sqlite', 'opencode'],
-  queries: ['text', 'sqlite', 'opencode', 'cache'],
-  worker: ['text', 'opencode', 'cache', 'queries'],
-  cli: ['text', 'opencode', 'queries', 'worker', 'mcp'],
-  mcp: ['text', 'opencode', 'queries', 'worker'],
-  editor: ['text', 'opencode', 'queries', 'worker'],
+  opencode: ['shared', 'sqlite'],
+  cache: ['shared', 'sqlite', 'opencode'],
+  queries: ['shared', 'sqlite', 'opencode', 'cache'],
+  worker: ['shared', 'opencode', 'cache', 'queries'],
+  cli: ['shared', 'opencode', 'queries', 'worker', 'mcp'],
+  mcp: ['shared', 'opencode', 'queries', 'worker'],
+  editor: ['shared', 'opencode', 'queries', 'worker'],
 };
 
 const restrictImports = (files, patterns) => ({
@@ -45,6 +45,6 @@ export default defineConfig(
   },
   layers,
   restrictImports('webview/**', [
-    { regex: '/src/(?!text/)', allowTypeImports: true, message: 'Pages share only types and src/text with the host.' },
+    { regex: '/src/(?!shared/)', allowTypeImports: true, message: 'Pages share only types and src/shared with the host.' },
   ]),
 );

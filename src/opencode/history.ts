@@ -1,9 +1,14 @@
 import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { describeError } from './errors';
+import type { Entry } from './layouts/entry';
 import { Listing, type SourceReport } from './listing';
 import { locate, type Located, type Places } from './locations';
+import type { Session } from './model';
 import { Reader } from './reader';
 import type { SourceContents } from './sources/source';
+
+const REMEMBERED_ENTRIES = 20_000;
 
 interface Probe {
   located: Located;
@@ -16,6 +21,10 @@ export class History {
   readonly places: Places;
   readonly reader = new Reader();
   readonly #contents = new Map<string, { state: string; contents: SourceContents }>();
+  readonly #entries = new LRUCache<string, Entry[]>({
+    maxSize: REMEMBERED_ENTRIES,
+    sizeCalculation: ({ length }) => length + 1,
+  });
   #latest: { cursor: string; listing: Promise<Listing> } | undefined;
 
   constructor(places: Places) {
@@ -34,6 +43,20 @@ export class History {
     const listing = await this.#latest.listing;
     if (listing.failedSources.length > 0) this.#latest = undefined; // the cause may pass without a change to the file
     return listing;
+  }
+
+  /** `Reader.entries`, remembered while each session stays the same: typing a search asks for the same ones again. */
+  async entries(sessions: Session[], listing: Listing): Promise<Entry[][]> {
+    const markers = await listing.markers();
+    const keyOf = ({ id }: Session): string => `${id} ${markers.get(id)}`;
+    const lists = new Map(sessions.map((session) => [session, this.#entries.get(keyOf(session))]));
+    const missing = sessions.filter((session) => !lists.get(session));
+    (await this.reader.entries(missing)).forEach((entries, index) => {
+      const session = missing[index] as Session;
+      lists.set(session, entries);
+      this.#entries.set(keyOf(session), entries);
+    });
+    return sessions.map((session) => lists.get(session) ?? []);
   }
 
   async #probe(): Promise<Probe> {

@@ -1,4 +1,5 @@
-import { fileName } from '../text/paths';
+import { groupBy } from '../shared/collections';
+import { fileName } from '../shared/paths';
 import type { Located } from './locations';
 import { mergeSessions } from './merge';
 import type { Project, Session, SkippedRow } from './model';
@@ -22,7 +23,7 @@ export class Listing {
   readonly projects = new Map<string, Project>();
   readonly #reader: Reader;
   #markers: Promise<Map<string, string>> | undefined;
-  #children: Map<string, Session[]> | undefined;
+  #children: Map<string | null, Session[]> | undefined;
 
   constructor(cursor: string, located: Located, reports: SourceReport[], reader: Reader) {
     this.cursor = cursor;
@@ -67,12 +68,10 @@ export class Listing {
 
   /** Subagents at any depth, each after its parent. */
   descendants(session: Session): Session[] {
-    if (!this.#children) {
-      this.#children = new Map();
-      for (const child of this.sessions.toSorted((a, b) => a.createdAt - b.createdAt)) {
-        if (child.parentId) this.#children.set(child.parentId, [...(this.#children.get(child.parentId) ?? []), child]);
-      }
-    }
+    this.#children ??= groupBy(
+      this.sessions.toSorted((a, b) => a.createdAt - b.createdAt),
+      ({ parentId }) => parentId,
+    );
     const found = new Set([session]);
     for (const parent of found) for (const child of this.#children.get(parent.id) ?? []) found.add(child);
     return [...found].slice(1);

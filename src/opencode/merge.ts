@@ -1,5 +1,6 @@
 // A session can be stored in several layouts and files, whose copies then diverge.
 import { dirname } from 'node:path';
+import { groupBy } from '../shared/collections';
 import type { Entry } from './layouts/entry';
 import type { Layout, Session, StoredSession } from './model';
 
@@ -7,12 +8,7 @@ const AGE: Record<Layout, number> = { '2.x': 0, '1.x': 1, json: 2 };
 
 /** Newest first. */
 export function mergeSessions(stored: StoredSession[]): Session[] {
-  const byId = new Map<string, StoredSession[]>();
-  for (const copy of stored) {
-    const copies = byId.get(copy.id);
-    if (copies) copies.push(copy);
-    else byId.set(copy.id, [copy]);
-  }
+  const byId = groupBy(stored, ({ id }) => id);
   for (const copies of byId.values()) copies.sort((a, b) => AGE[a.layout] - AGE[b.layout] || b.updatedAt - a.updatedAt);
 
   const imports = findImports([...byId.values()]);

@@ -51,6 +51,7 @@ const toolPart = z.object({
   edits: z.array(editSchema).optional().describe('Only for a completed call'),
   subagentId: z.string().optional(),
   todos: z.array(todoSchema).optional(),
+  truncated: z.boolean().optional(),
   fullOutputPath: z.string().optional().describe('Where OpenCode saved output that it cut short'),
   attachments: z.array(filePart).optional(),
 });
@@ -86,6 +87,10 @@ export const messageSchema = z.object({
   directory: z.string().describe('What relative paths start from'),
   root: z.string().optional().describe('The git checkout'),
   changedFiles: z.array(z.string()).optional().describe('Files that changed during the step, whoever changed them'),
+  snapshot: z
+    .object({ start: z.string().optional(), end: z.string().optional() })
+    .optional()
+    .describe('Git trees around the step'),
   inherited: z.boolean().optional().describe('Copied from the session that this one was forked from'),
   undone: z.boolean().optional(),
   onlyIn: layoutSchema.optional().describe('Set when the newest copy of the session lacks this message'),

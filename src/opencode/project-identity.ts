@@ -1,11 +1,11 @@
 // Which of OpenCode's projects a folder on this machine belongs to.
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { closestFolder, isWindowsPath, normalizePath, pathKey, pathWithin } from '../text/paths';
+import { entryOf } from '../shared/collections';
+import { closestFolder, isWindowsPath, normalizePath, pathKey, pathWithin } from '../shared/paths';
+import { readGit } from './git';
 import type { Listing } from './listing';
 import { expandHome } from './locations';
 
@@ -13,6 +13,8 @@ import { expandHome } from './locations';
 export interface Identity {
   /** As given, and with links resolved. */
   paths: string[];
+  /** Absent for a path that does not exist here. */
+  kind?: 'file' | 'folder';
   checkout?: { root: string; relativePath: string; projectIds: Set<string> };
 }
 
@@ -24,6 +26,7 @@ export async function identify(listing: Listing, path: string, cwd: string): Pro
   const given = isForeign ? path : resolve(cwd, expandHome(path));
   const real = isForeign ? given : withLinksResolved(given);
   const paths = [...new Set([real, given].map(normalizePath))];
+  const kind = isForeign || !existsSync(real) ? undefined : statSync(real).isDirectory() ? 'folder' : 'file';
   const known = knownRoots(listing);
   const localRoot = isForeign ? undefined : gitRootOf(real);
 
@@ -31,9 +34,9 @@ export async function identify(listing: Listing, path: string, cwd: string): Pro
     const root = closestFolder([...known.keys(), ...(localRoot ? [normalizePath(localRoot)] : [])], candidate);
     if (!root) continue;
     const projectIds = known.get(pathKey(root)) ?? new Set(await idsFromGit(listing, root));
-    return { paths, checkout: { root, relativePath: pathWithin(root, candidate) ?? '', projectIds } };
+    return { paths, kind, checkout: { root, relativePath: pathWithin(root, candidate) ?? '', projectIds } };
   }
-  return { paths };
+  return { paths, kind };
 }
 
 /** Works for a file that no longer exists, too. */
@@ -54,8 +57,7 @@ function gitRootOf(path: string): string | undefined {
 function knownRoots(listing: Listing): Map<string, Set<string>> {
   const roots = rootsByListing.get(listing) ?? new Map<string, Set<string>>();
   if (roots.size > 0) return roots;
-  const add = (root: string, id: string): unknown =>
-    roots.set(pathKey(root), (roots.get(pathKey(root)) ?? new Set<string>()).add(id));
+  const add = (root: string, id: string): unknown => entryOf(roots, pathKey(root), () => new Set()).add(id);
   for (const project of listing.projects.values()) for (const root of project.roots) add(root, project.id);
   for (const { root, projectId } of listing.sessions) if (root && projectId !== 'global') add(root, projectId);
   rootsByListing.set(listing, roots);
@@ -65,8 +67,9 @@ function knownRoots(listing: Listing): Map<string, Set<string>> {
 async function idsFromGit(listing: Listing, root: string): Promise<string[]> {
   const cached = idLeftByOpenCode(root);
   if (cached && listing.projects.has(cached)) return [cached];
-  if (!gitIds.has(root)) gitIds.set(root, deriveIds(root));
-  return (await gitIds.get(root)) ?? [];
+  const derived = gitIds.get(root) ?? deriveIds(root);
+  gitIds.set(root, derived, { noUpdateTTL: true });
+  return derived;
 }
 
 function idLeftByOpenCode(root: string): string | undefined {
@@ -83,11 +86,8 @@ function idLeftByOpenCode(root: string): string | undefined {
 
 /** The ids that OpenCode would give this checkout: a hash of its remote, or its root commit. */
 async function deriveIds(root: string): Promise<string[]> {
-  const git = (...parameters: string[]): Promise<string> =>
-    promisify(execFile)('git', ['-C', root, ...parameters], { timeout: 10_000 }).then(
-      ({ stdout }) => stdout.trim(),
-      () => '',
-    );
+  const git = async (...parameters: string[]): Promise<string> =>
+    (await readGit(join(root, '.git'), ...parameters))?.trim() ?? '';
   const [origin, commits] = await Promise.all([
     git('remote', 'get-url', 'origin'),
     git('rev-list', '--max-parents=0', 'HEAD'),

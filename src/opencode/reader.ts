@@ -1,3 +1,4 @@
+import { entryOf } from '../shared/collections';
 import { cannotRead, describeError } from './errors';
 import type { Depth, Entry } from './layouts/entry';
 import { isV2Request } from './layouts/v2-message';
@@ -11,6 +12,12 @@ import type { Source } from './sources/source';
 
 const BATCH_MESSAGES = 300;
 
+export interface ReadSession {
+  session: Session;
+  messages: Message[];
+  failure?: string;
+}
+
 function openSource(path: string): Source {
   if (isExportFile(path)) return new ExportSource(path);
   return isLegacyStorage(path) ? new JsonSource(path) : new DatabaseSource(path);
@@ -21,9 +28,7 @@ export class Reader {
   readonly #sources = new Map<string, Source>();
 
   source(path: string): Source {
-    let source = this.#sources.get(path);
-    if (!source) this.#sources.set(path, (source = openSource(path)));
-    return source;
+    return entryOf(this.#sources, path, () => openSource(path));
   }
 
   /** For each session, a value that differs whenever anything read from it would. */
@@ -79,14 +84,32 @@ export class Reader {
     return this.load(entries, depth);
   }
 
-  /** Many sessions, a batch at a time, so that neither opening the file nor memory costs much. */
-  async *each(sessions: Session[], depth: Depth): AsyncGenerator<[Session, Message[]]> {
+  /** Every session in order. One that cannot be read comes with the reason, and does not stop the rest. */
+  async *each(sessions: Session[], depth: Depth): AsyncGenerator<ReadSession> {
+    let done = 0;
+    try {
+      for await (const read of this.#inBatches(sessions, depth)) {
+        done++;
+        yield read;
+      }
+    } catch {
+      for (const session of sessions.slice(done)) {
+        yield await this.messages(session, depth).then(
+          (messages) => ({ session, messages }),
+          (error: Error) => ({ session, messages: [], failure: error.message }),
+        );
+      }
+    }
+  }
+
+  /** Batches spare opening the file for each session, and bound the memory. */
+  async *#inBatches(sessions: Session[], depth: Depth): AsyncGenerator<ReadSession> {
     const lists = await this.entries(sessions);
     for (let start = 0, end = 0; start < sessions.length; start = end) {
       for (let count = 0; end < sessions.length && count < BATCH_MESSAGES; end++) count += lists[end]?.length ?? 0;
       const messages = await this.load(lists.slice(start, end).flat(), depth);
       for (let index = start; index < end; index++) {
-        yield [sessions[index] as Session, messages.splice(0, lists[index]?.length)];
+        yield { session: sessions[index] as Session, messages: messages.splice(0, lists[index]?.length) };
       }
     }
   }

@@ -106,7 +106,7 @@ export class LiveDatabase {
 
 function runQuery<Value>(connection: Connection, query: (connection: Connection) => Value): Outcome<Value> {
   try {
-    connection.runScript('BEGIN'); // or SQLite checks the file anew for every statement
+    connection.runScript('PRAGMA query_only = ON; BEGIN'); // without BEGIN, every statement checks the file anew
     return { value: query(connection) };
   } catch (error) {
     return { error };

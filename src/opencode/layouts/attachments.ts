@@ -1,4 +1,4 @@
-import { normalizePath } from '../../text/paths';
+import { normalizePath } from '../../shared/paths';
 import type { FilePart } from '../model';
 
 function pathOfUrl(url: string): string | undefined {

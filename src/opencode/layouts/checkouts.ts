@@ -1,4 +1,4 @@
-import { closestFolder, fileName, normalizePath } from '../../text/paths';
+import { closestFolder, fileName, normalizePath } from '../../shared/paths';
 import { type Fields, text, texts } from '../json-values';
 import type { Project } from '../model';
 

@@ -1,4 +1,4 @@
-import { normalizePath } from '../../text/paths';
+import { normalizePath } from '../../shared/paths';
 import { type Fields, fields, number, text } from '../json-values';
 import type { Layout, Project, StoredSession } from '../model';
 import { checkoutOf } from './checkouts';

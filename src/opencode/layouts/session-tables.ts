@@ -1,6 +1,6 @@
 // The session and project tables of 1.x and 2.x, which differ only in name and a few columns.
 import type { Connection, SqlValue } from '../../sqlite/connection';
-import { normalizePath } from '../../text/paths';
+import { normalizePath } from '../../shared/paths';
 import { fields, number, parseJson } from '../json-values';
 import type { Project, StoredSession } from '../model';
 import { readProject } from './checkouts';

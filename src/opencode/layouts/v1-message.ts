@@ -1,5 +1,5 @@
 // Messages and parts as legacy JSON files, the 1.x tables and 1.x exports hold them.
-import { normalizePath, resolvePath } from '../../text/paths';
+import { normalizePath, resolvePath } from '../../shared/paths';
 import { type Fields, fields, list, number, text, texts } from '../json-values';
 import type { FilePart, Message, Part, StoredSession, Usage } from '../model';
 import { interpretCall } from '../tools/tool-call';
@@ -7,7 +7,6 @@ import { attachment } from './attachments';
 import { readUsage, skippedRow, unknownPart } from './rows';
 
 const SEPARATE_REASONING_SINCE = '1.3.16';
-const BOOKKEEPING = new Set<unknown>(['step-start', 'step-finish', 'snapshot']);
 
 /** Early releases count reasoning inside `output`. A recorded total shows which way a row counts. */
 function outputIncludesReasoning(usage: Usage, total: number | undefined, version: string): boolean {
@@ -84,7 +83,11 @@ export function withV1Parts(
     } else if (data.type === 'patch') {
       const files = texts(data.files).map((file) => resolvePath(message.root ?? message.directory, file));
       message.changedFiles = [...(message.changedFiles ?? []), ...files];
-    } else if (!BOOKKEEPING.has(data.type)) {
+    } else if (data.type === 'step-start') {
+      message.snapshot ??= { start: text(data.snapshot) };
+    } else if (data.type === 'step-finish') {
+      message.snapshot = { ...message.snapshot, end: text(data.snapshot) };
+    } else if (data.type !== 'snapshot') {
       message.parts.push(readPart(data, message.directory) ?? skippedRow(id, session, 'malformed'));
     }
   }

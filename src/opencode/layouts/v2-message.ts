@@ -1,5 +1,5 @@
 // Messages as the 2.x tables, 1.x's preview API and 2.x exports hold them.
-import { resolvePath } from '../../text/paths';
+import { resolvePath } from '../../shared/paths';
 import { type Fields, fields, isFields, leaves, list, number, text, texts } from '../json-values';
 import type { FilePart, Message, Part, StoredSession } from '../model';
 import { interpretCall } from '../tools/tool-call';
@@ -56,7 +56,9 @@ export function withV2Content(
   if (typeof data === 'string') return message;
 
   message.parts.push(...partsOfType(type, data, message.directory));
-  const changed = texts(fields(data.snapshot).files);
+  const { start, end, files } = fields(data.snapshot);
+  if (start) message.snapshot = { start: text(start), end: text(end) };
+  const changed = texts(files);
   if (changed.length > 0)
     message.changedFiles = changed.map((file) => resolvePath(message.root ?? message.directory, file));
   return message;

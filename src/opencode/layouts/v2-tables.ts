@@ -1,5 +1,5 @@
 import type { Connection } from '../../sqlite/connection';
-import { normalizePath } from '../../text/paths';
+import { normalizePath } from '../../shared/paths';
 import { type Fields, fields, parseJson, text } from '../json-values';
 import type { Message, StoredSession } from '../model';
 import { checkoutOf } from './checkouts';

@@ -1,6 +1,6 @@
-import { resolvePath } from '../../text/paths';
+import { resolvePath } from '../../shared/paths';
 import { type Fields, fields, list, number, text } from '../json-values';
-import type { Edit } from '../model';
+import type { Edit, ToolPart } from '../model';
 import { parsePatchText } from './patch-text';
 
 function countLines(content: string | undefined): number {
@@ -36,14 +36,15 @@ function patchEdits(patchText: string, metadata: Fields, directory: string): Edi
   });
 }
 
-/** What a completed edit, write or patch call did. `path` is the file that its input named. */
-export function editsOf(input: Fields, metadata: Fields, path: string | undefined, directory: string): Edit[] {
+/** What a completed edit, write or patch call did. */
+export function editsOf({ input, output, path }: ToolPart, metadata: Fields, directory: string): Edit[] {
   const patchText = text(input.patchText);
   if (patchText !== undefined) return patchEdits(patchText, metadata, directory);
   if (!path) return [];
   const content = text(input.content);
   if (content !== undefined) {
-    return [{ path, action: metadata.exists === false ? 'add' : 'write', added: countLines(content), removed: 0 }];
+    const isNew = metadata.exists === false || output.startsWith('Created file');
+    return [{ path, action: isNew ? 'add' : 'write', added: countLines(content), removed: 0 }];
   }
   const recorded = { diff: metadata.diff, ...fields(metadata.filediff ?? list(metadata.files)[0]) };
   const diff = recordedDiff(recorded, countLines(text(input.newString)), countLines(text(input.oldString)));

@@ -1,4 +1,4 @@
-import { resolvePath, shortenPath } from '../../text/paths';
+import { resolvePath, shortenPath } from '../../shared/paths';
 import { type Fields, fields, leaves, list, number, text } from '../json-values';
 import type { FilePart, ToolPart } from '../model';
 import { editsOf } from './edits';
@@ -28,6 +28,17 @@ const TITLE_KEYS = ['command', 'pattern', 'url', 'query', 'description', 'name',
 const TITLE_LENGTH = 300;
 /** 2.x names the file only in the text that it gives the model. */
 const SAVED_OUTPUT = /(?:[A-Za-z]:)?[\\/][^\s"'<>]*[\\/](?:shell|tool-output)[\\/][^\s"'<>\]]*[^\s"'<>\].,;)]/;
+
+const RENAMED = [
+  ['bash', 'shell'],
+  ['apply_patch', 'patch'],
+  ['task', 'subagent'],
+];
+
+/** A tool's names in both generations. */
+export function namesOfTool(name: string): string[] {
+  return RENAMED.find((names) => names.includes(name)) ?? [name];
+}
 
 /** A tool call, once a layout's reader has found its fields. */
 export interface RecordedCall {
@@ -68,7 +79,7 @@ export function interpretCall(call: RecordedCall, directory: string): ToolPart {
   if (kind === 'read' || kind === 'edit') {
     const named = text(input.filePath) ?? text(input.path);
     part.path = named ? resolvePath(directory, named) : undefined;
-    if (kind === 'edit' && status === 'completed') part.edits = editsOf(input, metadata, part.path, directory);
+    if (kind === 'edit' && status === 'completed') part.edits = editsOf(part, metadata, directory);
   } else if (kind === 'subagent') {
     part.subagentId = text(metadata.sessionId) ?? text(metadata.sessionID);
   } else if (kind === 'todo' && Array.isArray(input.todos)) {
@@ -76,8 +87,9 @@ export function interpretCall(call: RecordedCall, directory: string): ToolPart {
       .map(fields)
       .map((todo) => ({ content: text(todo.content) ?? '', status: text(todo.status) ?? 'pending' }));
   }
-  if (metadata.truncated === true && kind !== 'read') {
-    part.fullOutputPath = text(metadata.outputPath) ?? savedOutputIn(output);
+  if (metadata.truncated === true) {
+    part.truncated = true;
+    if (kind !== 'read') part.fullOutputPath = text(metadata.outputPath) ?? savedOutputIn(output);
   }
   if (attachments?.length) part.attachments = attachments;
   part.title = titleOf(part, directory).slice(0, TITLE_LENGTH);

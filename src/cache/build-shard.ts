@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { skippedRowsOf } from '../opencode/content';
+import { describeError } from '../opencode/errors';
+import type { Session } from '../opencode/model';
+import type { Reader } from '../opencode/reader';
+import { Connection, loadEngine } from '../sqlite/connection';
+import { fingerprintsOf } from './fork-copies';
+import { activityIndex } from './indexes/activity';
+import { usageIndex } from './indexes/usage';
+import { wordsIndex } from './indexes/words';
+import type { SessionRecord } from './shard';
+
+const INDEXES = { usage: usageIndex, activity: activityIndex, words: wordsIndex };
+
+export type IndexName = keyof typeof INDEXES;
+export const INDEX_NAMES = Object.keys(INDEXES) as IndexName[];
+
+export interface ShardJob {
+  index: IndexName;
+  sessions: Session[];
+  /** Read before the sessions' content, so that a write in between leaves the shard stale and never wrongly fresh. */
+  markers: string[];
+  /** Absent for a shard that stays in memory. */
+  file?: string;
+}
+
+/** No `bytes` means that the shard is in its file. */
+export interface BuiltShard {
+  bytes?: Uint8Array;
+  saveFailure?: string;
+}
+
+export async function buildShard(job: ShardJob, reader: Reader): Promise<BuiltShard> {
+  if (job.file && existsSync(job.file)) return {}; // another process got there first
+  const [bytes, isComplete] = await buildBytes(job, reader);
+  // What kept a session from being read may pass, so that result is not kept for other processes.
+  if (!job.file || !isComplete) return { bytes };
+  try {
+    await mkdir(dirname(job.file), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(job.file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { mode: 0o600 });
+    return {};
+  } catch (error) {
+    return { bytes, saveFailure: describeError(error) };
+  }
+}
+
+async function buildBytes({ index, sessions, markers }: ShardJob, reader: Reader): Promise<[Uint8Array, boolean]> {
+  const { depth, schema, finish = '' } = INDEXES[index];
+  const shard = new Connection(await loadEngine());
+  try {
+    shard.runScript(`PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
+      CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, json TEXT)`);
+    const add = INDEXES[index].start(shard);
+    const records: SessionRecord[] = [];
+    for await (const { session, messages, failure } of reader.each(sessions, depth)) {
+      const slot = records.length;
+      const sources = session.copies.map(({ source }) => source);
+      records.push({ id: session.id, marker: markers[slot] ?? '', sources, skipped: skippedRowsOf(messages), failure });
+      shard.run('INSERT INTO fingerprints VALUES (?, ?)', [slot, JSON.stringify(fingerprintsOf(messages))]);
+      add(slot, session, messages);
+    }
+    shard.run('INSERT INTO records VALUES (?)', [JSON.stringify(records)]);
+    shard.runScript(`COMMIT; ${finish}`);
+    return [shard.export(), records.every(({ failure }) => !failure)];
+  } finally {
+    shard.close();
+  }
+}

@@ -1,0 +1,45 @@
+import type { History } from '../opencode/history';
+import type { Listing } from '../opencode/listing';
+import { locate } from '../opencode/locations';
+import { entryOf } from '../shared/collections';
+import type { IndexName } from './build-shard';
+import type { Builder } from './saved-shards';
+import { ShardFolder } from './shard-folder';
+import { ShardedIndex } from './sharded-index';
+
+/** The indexes of one history. Each is opened when first asked for. */
+export class Cache {
+  readonly folder: ShardFolder;
+  readonly #history: History;
+  readonly #build: Builder;
+  readonly #indexes = new Map<IndexName, ShardedIndex>();
+
+  constructor(history: History, cacheDir: string | undefined, build: Builder) {
+    this.folder = new ShardFolder(cacheDir, locate(history.places).searched);
+    this.#history = history;
+    this.#build = build;
+  }
+
+  get isUsed(): boolean {
+    return this.#indexes.size > 0;
+  }
+
+  index(name: IndexName): ShardedIndex {
+    return entryOf(this.#indexes, name, () => new ShardedIndex(name, this.folder, this.#history.reader, this.#build));
+  }
+
+  /** Brings the files of the named indexes up to date: by default, those that this process has used. */
+  async maintain(
+    listing: Listing,
+    names: IndexName[] = [...this.#indexes.keys()],
+    onProgress?: (index: IndexName, done: number, total: number) => void,
+  ): Promise<void> {
+    for (const name of names)
+      await this.index(name).maintain(listing, (done, total) => onProgress?.(name, done, total));
+    this.folder.removeLeftovers();
+  }
+
+  close(): void {
+    for (const index of this.#indexes.values()) index.close();
+  }
+}

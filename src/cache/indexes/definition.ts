@@ -1,0 +1,12 @@
+import type { Depth } from '../../opencode/layouts/entry';
+import type { Message, Session } from '../../opencode/model';
+import type { Connection } from '../../sqlite/connection';
+
+export interface IndexDefinition {
+  depth: Depth;
+  schema: string;
+  /** Returns the function that adds one session. A session's `slot` is its number within the shard. */
+  start(shard: Connection): (slot: number, session: Session, messages: Message[]) => void;
+  /** SQL to run once every session is in. */
+  finish?: string;
+}

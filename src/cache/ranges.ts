@@ -1,0 +1,32 @@
+import type { Session } from '../opencode/model';
+
+const MAX_SESSIONS = 128;
+const ALL_TIME_BITS = 44;
+
+/** The sessions created in one stretch of time, which share a shard. */
+export interface TimeRange {
+  key: string;
+  sessions: Session[];
+}
+
+/**
+ * Halves time until each part is small enough, newest first. Every process gets the same ranges without talking to
+ * the others, and a new session disturbs only its own.
+ */
+export function splitByTime(sessions: Session[], start: number = 0, bits: number = ALL_TIME_BITS): TimeRange[] {
+  if (sessions.length === 0) return [];
+  if (sessions.length <= MAX_SESSIONS || bits === 0) return [{ key: `${start}+${bits}`, sessions }];
+  const middle = start + 2 ** (bits - 1);
+  return [
+    ...splitByTime(
+      sessions.filter(({ createdAt }) => createdAt >= middle),
+      middle,
+      bits - 1,
+    ),
+    ...splitByTime(
+      sessions.filter(({ createdAt }) => createdAt < middle),
+      start,
+      bits - 1,
+    ),
+  ];
+}

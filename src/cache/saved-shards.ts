@@ -1,0 +1,111 @@
+import type { Listing } from '../opencode/listing';
+import { entryOf } from '../shared/collections';
+import { type Engine, loadEngine } from '../sqlite/connection';
+import type { BuiltShard, IndexName, ShardJob } from './build-shard';
+import type { TimeRange } from './ranges';
+import { type SessionRecord, Shard } from './shard';
+import type { ShardFolder } from './shard-folder';
+
+/** Runs a job, on another thread where there is one. An urgent job has a query waiting for it. */
+export type Builder = (job: ShardJob, urgent: boolean) => Promise<BuiltShard>;
+
+export function isOnFailedSource({ sources }: SessionRecord, listing: Listing): boolean {
+  return listing.failedSources.some(({ path }) => sources.some((source) => source.startsWith(path)));
+}
+
+/** The shard of each time range of one index: opening, building and removing them. */
+export class SavedShards {
+  /** Why the last shard had to stay in memory. */
+  saveFailure: string | undefined;
+  readonly #index: IndexName;
+  readonly #folder: ShardFolder;
+  readonly #build: Builder;
+  readonly #retire: (shard: Shard) => void;
+  readonly #open = new Map<string, Shard>();
+  readonly #building = new Map<string, Promise<void>>();
+
+  constructor(index: IndexName, folder: ShardFolder, build: Builder, retire: (shard: Shard) => void) {
+    this.#index = index;
+    this.#folder = folder;
+    this.#build = build;
+    this.#retire = retire;
+  }
+
+  get({ key }: TimeRange): Shard | undefined {
+    return this.#open.get(key);
+  }
+
+  /** Opens what is on disk for these ranges, and lets go of the shards of any others. */
+  async follow(ranges: TimeRange[]): Promise<void> {
+    const engine = await loadEngine();
+    const keys = new Set(ranges.map(({ key }) => key));
+    for (const key of this.#open.keys()) if (!keys.has(key)) this.#put(key, undefined);
+    if (this.#open.size === keys.size) return;
+    for (const { rangeKey, path } of this.#folder.list(this.#index)) {
+      if (keys.has(rangeKey) && !this.#open.has(rangeKey)) this.#put(rangeKey, this.#openFile(engine, path));
+    }
+  }
+
+  rebuild(range: TimeRange, markerOf: Map<string, string>, urgent: boolean): Promise<void> {
+    return entryOf(this.#building, range.key, () =>
+      this.#rebuild(range, markerOf, urgent).finally(() => this.#building.delete(range.key)),
+    );
+  }
+
+  discard(damaged: Shard): void {
+    if (damaged.file) this.#folder.remove(damaged.file);
+    for (const [key, shard] of this.#open) if (shard === damaged) this.#put(key, undefined);
+  }
+
+  /** Removes the files that newer ones replace, unless they hold sessions that are only unreadable for now. */
+  async sweep(ranges: TimeRange[], listing: Listing): Promise<void> {
+    const engine = await loadEngine();
+    const wanted = new Set(ranges.map(({ key }) => key));
+    for (const { rangeKey, path } of this.#folder.list(this.#index)) {
+      if (wanted.delete(rangeKey)) continue;
+      const shard = listing.failedSources.length > 0 ? this.#openFile(engine, path) : undefined;
+      shard?.close();
+      if (!shard?.records.some((record) => isOnFailedSource(record, listing))) this.#folder.remove(path);
+    }
+  }
+
+  close(): void {
+    for (const key of this.#open.keys()) this.#put(key, undefined);
+  }
+
+  async #rebuild(
+    { key, sessions: unsorted }: TimeRange,
+    markerOf: Map<string, string>,
+    urgent: boolean,
+  ): Promise<void> {
+    const sessions = unsorted.toSorted((a, b) => a.createdAt - b.createdAt || (a.id < b.id ? -1 : 1));
+    const markers = sessions.map(({ id }) => markerOf.get(id) ?? '');
+    const job = { index: this.#index, sessions, markers };
+    const file = this.#folder.fileFor(this.#index, key, [sessions.map(({ id }) => id), markers]);
+    const { bytes, saveFailure } = await this.#build({ ...job, file }, urgent);
+    const engine = await loadEngine();
+    this.saveFailure = saveFailure;
+    // Another process may have swept the file away already.
+    const saved = bytes ? undefined : this.#openFile(engine, file);
+    const shard = saved ?? new Shard(engine, bytes ?? ((await this.#build(job, urgent)).bytes as Uint8Array));
+    const replaced = this.#open.get(key)?.file;
+    if (replaced && replaced !== file) this.#folder.remove(replaced);
+    this.#put(key, shard);
+  }
+
+  #openFile(engine: Engine, path: string): Shard | undefined {
+    try {
+      return new Shard(engine, path);
+    } catch {
+      this.#folder.remove(path);
+      return undefined;
+    }
+  }
+
+  #put(key: string, shard: Shard | undefined): void {
+    const previous = this.#open.get(key);
+    if (previous) this.#retire(previous);
+    if (shard) this.#open.set(key, shard);
+    else this.#open.delete(key);
+  }
+}

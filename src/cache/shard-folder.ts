@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import envPaths from 'env-paths';
+import { DAY } from '../shared/format';
+import type { IndexName } from './build-shard';
+
+/** Raise it whenever a reader, the tokenizer or an index would store something different. */
+const FORMAT_VERSION = 1;
+const SHARD_NAME = /^([a-z]+)_(\d+\+\d+)_[0-9a-f]{16}\.db(\.\d+)?$/;
+const FOLDER_NAME = /^[0-9a-f]{16}$/;
+const UNFINISHED_WRITE_MS = 10 * 60_000;
+const UNUSED_FOLDER_MS = 30 * DAY;
+
+function digest(value: unknown): string {
+  return createHash('sha1').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+}
+
+/** The cache is disposable, and other processes share it, so a step that fails is simply not taken. */
+function attempt<Value>(step: () => Value): Value | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+function filesIn(folder: string): { name: string; path: string; age: number }[] {
+  return (attempt(() => readdirSync(folder)) ?? []).map((name) => {
+    const path = join(folder, name);
+    return { name, path, age: Date.now() - (attempt(() => statSync(path).mtimeMs) ?? Date.now()) };
+  });
+}
+
+/** Where the shards of one set of data folders live. */
+export class ShardFolder {
+  readonly path: string;
+
+  constructor(cacheDir: string | undefined, searched: string[]) {
+    const root = cacheDir ?? envPaths('session-lens', { suffix: '' }).cache;
+    this.path = join(root, `v${FORMAT_VERSION}`, digest(searched.toSorted()));
+  }
+
+  /** Named after its content, so that it is never overwritten and another process can tell that it exists. */
+  fileFor(index: IndexName, rangeKey: string, content: unknown): string {
+    return join(this.path, `${index}_${rangeKey}_${digest(content)}.db`);
+  }
+
+  /** An index's saved shards, newest first. */
+  list(index: IndexName): { rangeKey: string; path: string }[] {
+    return filesIn(this.path)
+      .sort((a, b) => a.age - b.age)
+      .flatMap(({ name, path }) => {
+        const [, indexName, rangeKey = '', unfinished] = SHARD_NAME.exec(name) ?? [];
+        return indexName === index && !unfinished ? [{ rangeKey, path }] : [];
+      });
+  }
+
+  remove(path: string): void {
+    attempt(() => rmSync(path, { force: true }));
+  }
+
+  /** Removes what killed writers left, and the shards of data folders that nothing has opened for a month. */
+  removeLeftovers(): void {
+    attempt(() => utimesSync(this.path, new Date(), new Date()));
+    for (const { name, path, age } of filesIn(this.path)) {
+      if (SHARD_NAME.exec(name)?.[3] && age > UNFINISHED_WRITE_MS) this.remove(path);
+    }
+    for (const folder of filesIn(dirname(this.path))) {
+      if (!FOLDER_NAME.test(folder.name) || folder.age < UNUSED_FOLDER_MS) continue;
+      for (const { name, path } of filesIn(folder.path)) if (SHARD_NAME.test(name)) this.remove(path);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { createProgram } from './program';
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit(0);
+});
+
+await createProgram(new URL('worker.js', import.meta.url)).parseAsync();

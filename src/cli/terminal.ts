@@ -1,0 +1,16 @@
+import { withoutEscapes } from '../opencode/content';
+
+const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], yellow: [33, 39] };
+const hasColour = process.stdout.isTTY && process.stdout.hasColors();
+
+/** History must not move the cursor, set the title or reorder a line. */
+export function printable(text: string): string {
+  return withoutEscapes(text)
+    .replace(/\r\n/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
+export function styled(style: keyof typeof STYLES, text: string): string {
+  const [on, off] = STYLES[style];
+  return hasColour && text ? `\x1b[${on}m${text}\x1b[${off}m` : text;
+}

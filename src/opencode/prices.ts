@@ -1,0 +1,142 @@
+// OpenCode's price catalogue and the overrides in its configuration.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { LiveDatabase } from '../sqlite/live-database';
+import { cannotRead, describeError } from './errors';
+import { type Fields, fields, isFields, list, number, parseJson } from './json-values';
+import { hasTable } from './layouts/schema';
+import { openCodeFolder } from './locations';
+
+/** USD per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** Dearer rates for requests whose context is larger than `above` tokens. */
+  tiers?: (Price & { above: number })[];
+}
+
+/** By `provider/model`. */
+export type PriceList = Map<string, Price>;
+
+const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
+
+function flatPrice(cost: Fields): Price | undefined {
+  const [input, output] = [number(cost.input), number(cost.output)];
+  if (input === undefined || output === undefined) return undefined;
+  const cache = fields(cost.cache);
+  return {
+    input,
+    output,
+    cacheRead: number(cost.cache_read ?? cache.read) ?? 0,
+    cacheWrite: number(cost.cache_write ?? cache.write) ?? 0,
+  };
+}
+
+/** 2.x's catalogue prices each direction apart, with overrides by context size. */
+function directionalCosts({ input, output }: Fields): Fields[] {
+  const sizeOf = ({ when }: Fields): unknown => fields(fields(when).context).gt ?? fields(fields(when).context).gte;
+  const costOf = (side: Fields, price: unknown): Fields => {
+    const { read, write = fields(fields(side.cache).explicit).write } = fields(side.cache);
+    return {
+      input: side.price,
+      output: price,
+      cache: { read, write: isFields(write) ? Object.values(write)[0] : write },
+    };
+  };
+  const outputs = list(fields(output).overrides).map(fields);
+  const tiers = list(fields(input).overrides)
+    .map(fields)
+    .map((override) => ({
+      ...costOf(
+        { ...fields(input), ...override },
+        (outputs.find((other) => sizeOf(other) === sizeOf(override)) ?? fields(output)).price,
+      ),
+      tier: { size: sizeOf(override) },
+    }));
+  return [costOf(fields(input), fields(output).price), ...tiers];
+}
+
+export function readPrice(cost: unknown): Price | undefined {
+  const { text, context_over_200k: large } = fields(cost);
+  const [base = {}, ...rest] = text
+    ? directionalCosts(fields(text))
+    : Array.isArray(cost)
+      ? cost.map(fields)
+      : [fields(cost), { ...fields(large), tier: { size: 200_000 } }];
+  const tiers = rest.flatMap((tier) => {
+    const [price, above] = [flatPrice(tier), number(fields(tier.tier).size)];
+    return price && above ? { ...price, above } : [];
+  });
+  const price = flatPrice(base);
+  return price && { ...price, tiers: tiers.sort((a, b) => a.above - b.above) };
+}
+
+function addProviders(prices: PriceList, providers: unknown): void {
+  for (const [provider, details] of Object.entries(fields(providers))) {
+    for (const [model, entry] of Object.entries(fields(fields(details).models))) {
+      const price = readPrice(fields(entry).cost);
+      if (price) prices.set(`${provider}/${model}`, price);
+    }
+  }
+}
+
+function readSettings(name: string, read: () => string, warn: (message: string) => void): Fields {
+  try {
+    const content = read();
+    const errors: ParseError[] = [];
+    const value =
+      parseJson(content) ?? (parse(content, errors, { allowTrailingComma: true, allowEmptyContent: true }) as unknown);
+    const [first] = errors;
+    if (first)
+      throw new Error(
+        `${printParseErrorCode(first.error)} on line ${content.slice(0, first.offset).split('\n').length}`,
+      );
+    return fields(value);
+  } catch (error) {
+    warn(`${cannotRead(name, describeError(error))} Its prices are not used.`);
+    return {};
+  }
+}
+
+export function readSettingsFile(path: string, warn: (message: string) => void): Fields {
+  return readSettings(path, () => new TextDecoder().decode(readFileSync(path)), warn);
+}
+
+export async function cataloguePrices(databases: string[], warn: (message: string) => void): Promise<PriceList> {
+  const prices: PriceList = new Map();
+  const file = process.env.OPENCODE_MODELS_PATH || join(openCodeFolder('cache'), 'models.json');
+  if (existsSync(file)) addProviders(prices, readSettingsFile(file, warn));
+  for (const path of databases) {
+    const [stored] = await new LiveDatabase(path).read((connection) =>
+      hasTable(connection, 'kv') ? connection.column("SELECT value FROM kv WHERE key = 'models-dev:v2:catalog'") : [],
+    );
+    const { body } = fields(parseJson(stored));
+    addProviders(prices, parseJson(body) ?? body);
+  }
+  return prices;
+}
+
+/** From a project's own configuration, or with no folder from the user's. Later files win, as in OpenCode. */
+export function configuredPrices(projectFolder: string | undefined, warn: (message: string) => void): PriceList {
+  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT } = process.env;
+  const within = (folder: string | undefined): string[] =>
+    folder ? CONFIG_NAMES.map((name) => join(folder, name)) : [];
+  const files = projectFolder
+    ? [...within(projectFolder), ...within(join(projectFolder, '.opencode'))]
+    : [
+        join(openCodeFolder('config'), 'config.json'),
+        ...within(openCodeFolder('config')),
+        OPENCODE_CONFIG ?? '',
+        ...within(OPENCODE_CONFIG_DIR),
+      ];
+  const configs = files.filter((file) => existsSync(file)).map((file) => readSettingsFile(file, warn));
+  if (!projectFolder && OPENCODE_CONFIG_CONTENT)
+    configs.push(readSettings('OPENCODE_CONFIG_CONTENT', () => OPENCODE_CONFIG_CONTENT, warn));
+
+  const prices: PriceList = new Map();
+  for (const { provider, providers } of configs) for (const each of [provider, providers]) addProviders(prices, each);
+  return prices;
+}

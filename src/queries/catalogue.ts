@@ -1,0 +1,74 @@
+// Every question that the product answers. The worker's calls, the commands and the reference all come from here.
+import type * as z from 'zod';
+import { exportSession, sessionContext } from './export/export';
+import { blame } from './files/blame';
+import { editDiff, sessionDiff } from './files/diffs';
+import { fileHistory, fileLens } from './files/file-history';
+import { fileImpact, recentFiles } from './files/file-totals';
+import { editOrigins } from './files/prompts';
+import { grep } from './search/grep';
+import { pastFixes } from './search/past-fixes';
+import { search } from './search/search';
+import { browseSessions } from './sessions/browse-sessions';
+import { listSessions } from './sessions/list-sessions';
+import { sessionDetails } from './sessions/session-details';
+import { sessionCosts, sessionFacts } from './sessions/session-facts';
+import { maintainCache, waitForChange } from './sessions/upkeep';
+import { findInSession } from './transcript/find';
+import { fullOutput, localFile } from './transcript/local-files';
+import { transcriptMessage, transcriptOutline, transcriptPage } from './transcript/pages';
+import { sessionSummary } from './transcript/summary';
+import { sessionTranscript } from './transcript/transcript';
+import { costDashboard } from './usage/dashboard';
+import { productivity } from './usage/productivity';
+import { projectPulse } from './usage/project-pulse';
+import { sessionCost } from './usage/session-cost';
+import { dailyTokenUsage, tokenUsage } from './usage/token-usage';
+
+/** Offered on the command line as well as to the editor. */
+export const commands = {
+  'list-sessions': listSessions,
+  'session-transcript': sessionTranscript,
+  export: exportSession,
+  search,
+  grep,
+  'file-history': fileHistory,
+  blame,
+  'file-impact': fileImpact,
+  'recent-files': recentFiles,
+  'token-usage': tokenUsage,
+  'daily-token-usage': dailyTokenUsage,
+  productivity,
+  'project-pulse': projectPulse,
+};
+
+export const catalogue = {
+  ...commands,
+  'browse-sessions': browseSessions,
+  'session-details': sessionDetails,
+  'session-costs': sessionCosts,
+  'session-facts': sessionFacts,
+  'wait-for-change': waitForChange,
+  'maintain-cache': maintainCache,
+  'transcript-outline': transcriptOutline,
+  'transcript-page': transcriptPage,
+  'transcript-message': transcriptMessage,
+  'session-summary': sessionSummary,
+  'session-context': sessionContext,
+  'find-in-session': findInSession,
+  'local-file': localFile,
+  'full-output': fullOutput,
+  'past-fixes': pastFixes,
+  'file-lens': fileLens,
+  'edit-origins': editOrigins,
+  'edit-diff': editDiff,
+  'session-diff': sessionDiff,
+  'cost-dashboard': costDashboard,
+  'session-cost': sessionCost,
+};
+
+export type QueryName = keyof typeof catalogue;
+export type CommandName = keyof typeof commands;
+export type Question<Name extends QueryName> = z.input<(typeof catalogue)[Name]['input']>;
+/** `warnings` says what was skipped and why. */
+export type Answer<Name extends QueryName> = z.output<(typeof catalogue)[Name]['output']> & { warnings: string[] };

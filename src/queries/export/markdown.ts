@@ -1,0 +1,126 @@
+import { withoutEscapes } from '../../opencode/content';
+import type { Message, Part, ToolPart } from '../../opencode/model';
+import { formatCost, formatDateTime, oneLine } from '../../shared/format';
+import { messageLabels } from '../../shared/labels';
+import type { SessionRow } from '../sessions/session-row';
+
+export interface ExportedSession {
+  session: SessionRow;
+  cost: number;
+  messages: Message[];
+}
+
+function ticks(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
+}
+
+export function fenced(text: string, language: string = ''): string {
+  const fence = ticks(text, 3);
+  return `${fence}${language}\n${withoutEscapes(text).replace(/\n$/, '')}\n${fence}`;
+}
+
+export function code(text: string): string {
+  const line = oneLine(text, 300);
+  const [tick, pad] = [ticks(line, 1), line.includes('`') ? ' ' : ''];
+  return line && `${tick}${pad}${line}${pad}${tick}`;
+}
+
+/** For text that was never Markdown, such as a title. */
+export function plain(text: string): string {
+  return oneLine(text, 500).replace(/[\\`*_[\]<>&~|]/g, '\\$&');
+}
+
+/** Markdown from history. Outside code, its tags and images become text, and a fence left open is closed. */
+export function prose(text: string): string {
+  let fence: string | undefined;
+  const lines = text
+    .trim()
+    .split(/\r\n?|\n/)
+    .map((line) => {
+      const [, marks, rest = ''] = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)/.exec(line) ?? [];
+      if (fence) {
+        if (marks?.startsWith(fence) && !rest.trim()) fence = undefined;
+        return line;
+      }
+      fence = marks;
+      return line.replace(
+        /\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|(<(?!https?:)(?=[a-z/!?])|\](?=\(\s*<?(?:javascript|command|vscode|data):))|!\[/gi,
+        (match, span, risky) => (span || match.startsWith('\\') ? match : risky ? `\\${match}` : '\\!['),
+      );
+    });
+  return [...lines, ...(fence ? [fence] : [])].join('\n');
+}
+
+const quoted = (markdown: string): string => markdown.replace(/^/gm, '> ');
+
+function callBlocks(call: ToolPart): string[] {
+  const outcome = call.exitCode ? ` (exit ${call.exitCode})` : call.status === 'completed' ? '' : ` (${call.status})`;
+  const blocks = [`**${plain(call.tool)}** ${code(call.title)}${outcome}`];
+  const patches = call.edits?.flatMap(({ patch }) => patch ?? []) ?? [];
+  if (call.todos)
+    blocks.push(
+      call.todos.map(({ content, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${plain(content)}`).join('\n'),
+    );
+  else if (patches.length > 0)
+    blocks.push(...patches.map((patch) => fenced(patch.slice(Math.max(0, patch.indexOf('---'))), 'diff')));
+  else if (typeof call.input.content === 'string') blocks.push(fenced(call.input.content));
+  else if (typeof call.input.command === 'string')
+    blocks.push(fenced(`$ ${call.input.command}\n${call.output}`, 'console'));
+  else {
+    if (call.kind === 'edit' || call.kind === 'other' || call.kind === 'subagent')
+      blocks.push(fenced(JSON.stringify(call.input, null, 2), 'json'));
+    if (call.output) blocks.push(fenced(call.output));
+  }
+  return call.error ? [...blocks, fenced(call.error)] : blocks;
+}
+
+function partBlocks(part: Part): string[] {
+  switch (part.type) {
+    case 'text':
+      return !part.text ? [] : part.injected ? ['_Added by OpenCode:_', fenced(part.text)] : [prose(part.text)];
+    case 'reasoning':
+      return part.text ? [quoted(`_Reasoning_\n\n${prose(part.text)}`)] : [];
+    case 'tool':
+      return callBlocks(part);
+    case 'file':
+      return [`_Attached:_ ${code(part.name)}`];
+    case 'compaction':
+      return ['_The conversation was compacted._', prose(part.text)];
+    case 'notice':
+      return [`_${plain(part.text)}_`];
+    case 'unknown':
+      return [`_Unknown content:_ ${code(part.name)}`, fenced(part.json, 'json')];
+    case 'skipped':
+      return [`_A row was skipped: ${plain(part.reason)}._`];
+  }
+}
+
+function headingOf(message: Message): string {
+  const { speaker, marks } = messageLabels(message);
+  return [speaker === 'You' ? 'User' : speaker, ...(message.model ? [plain(message.model)] : []), ...marks].join(' · ');
+}
+
+function sessionBlocks({ session, cost, messages }: ExportedSession, isSubagent: boolean): string[] {
+  const blocks = [
+    `# ${isSubagent ? 'Subagent: ' : ''}${plain(session.title)}`,
+    [code(session.id), code(session.directory), formatDateTime(session.createdAt), `${formatCost(cost)} recorded`].join(
+      ' · ',
+    ),
+  ];
+  let heading = '';
+  for (const message of messages) {
+    if (heading !== (heading = headingOf(message))) blocks.push(`## ${heading}`);
+    blocks.push(...message.parts.flatMap(partBlocks));
+    if (message.error)
+      blocks.push(message.error.aborted ? '_Interrupted._' : `**Provider error:** ${plain(message.error.message)}`);
+  }
+  return blocks;
+}
+
+/** The first session, then its subagents. */
+export function toMarkdown(sessions: ExportedSession[]): string {
+  return `${sessions
+    .flatMap((session, index) => sessionBlocks(session, index > 0))
+    .filter(Boolean)
+    .join('\n\n')}\n`;
+}

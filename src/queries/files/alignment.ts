@@ -1,0 +1,122 @@
+// Finds where the lines of an old hunk are in a file that has changed since. Lines are compared as numbers.
+
+/** More frequent lines, such as a closing brace, extend a match but do not start one. */
+const COMMON_LINE = 12;
+/** How far from the rest of its hunk a run may be found, beyond the hunk's own length. */
+const MAX_GAP = 60;
+/** In characters. A lighter run could match by chance, unless it lies right beside a heavier one. */
+const SIGNIFICANT = 10;
+const ADJACENT = 2;
+
+interface Run {
+  inHunk: number;
+  inFile: number;
+  length: number;
+  weight: number;
+}
+
+/** Half-open bounds in the hunk and in the file. */
+interface Window {
+  hunk: [number, number];
+  file: [number, number];
+}
+
+export class Aligner {
+  readonly #hunk: number[];
+  readonly #file: number[];
+  readonly #weightOf: (line: number) => number;
+  readonly #positions = new Map<number, number[]>();
+
+  constructor(hunk: number[], file: number[], weightOf: (line: number) => number) {
+    this.#hunk = hunk;
+    this.#file = file;
+    this.#weightOf = weightOf;
+    for (const line of hunk) this.#positions.set(line, []);
+    file.forEach((line, at) => this.#positions.get(line)?.push(at));
+  }
+
+  /** For each line of the hunk, its position in the file, or -1. `hint` is where the hunk once began. */
+  align(hint: number | undefined): number[] {
+    const positions = this.#hunk.map(() => -1);
+    const whole: Window = { hunk: [0, this.#hunk.length], file: [0, this.#file.length] };
+    const anchor = this.#heaviestRun(whole, hint ?? 0);
+    if (!anchor || !this.#canAnchor(anchor, hint)) return positions;
+
+    for (const queue: [Run, Window][] = [[anchor, whole]]; queue.length > 0;) {
+      const [run, { hunk, file }] = queue.pop() as [Run, Window];
+      for (let step = 0; step < run.length; step++) positions[run.inHunk + step] = run.inFile + step;
+      const [hunkEnd, fileEnd] = [run.inHunk + run.length, run.inFile + run.length];
+      const sides: Window[] = [
+        {
+          hunk: [hunk[0], run.inHunk],
+          file: [hunk[0] > 0 ? file[0] : Math.max(0, run.inFile - run.inHunk - MAX_GAP), run.inFile],
+        },
+        {
+          hunk: [hunkEnd, hunk[1]],
+          file: [
+            fileEnd,
+            hunk[1] < this.#hunk.length ? file[1] : Math.min(this.#file.length, fileEnd + hunk[1] - hunkEnd + MAX_GAP),
+          ],
+        },
+      ];
+      for (const side of sides) {
+        const next = this.#heaviestRun(side, run.inFile - run.inHunk);
+        if (next && (next.weight >= SIGNIFICANT || this.#isBesideMatch(next, side))) queue.push([next, side]);
+      }
+    }
+    return positions;
+  }
+
+  /** One run must prove that the hunk is there: by its weight, or by being the whole hunk where it was left. */
+  #canAnchor({ inHunk, inFile, length, weight }: Run, hint: number | undefined): boolean {
+    const isUnique = this.#hunk.slice(inHunk, inHunk + length).some((line) => this.#positions.get(line)?.length === 1);
+    const isWhole = length === this.#hunk.length;
+    if (isWhole && inFile === hint) return true;
+    return weight >= SIGNIFICANT ? isUnique || length > 2 : isWhole && isUnique;
+  }
+
+  #isBesideMatch({ inHunk, inFile, length }: Run, { hunk, file }: Window): boolean {
+    const follows = hunk[0] > 0 && inFile - file[0] <= ADJACENT && inHunk - hunk[0] <= ADJACENT;
+    const precedes =
+      hunk[1] < this.#hunk.length && file[1] - inFile - length <= ADJACENT && hunk[1] - inHunk - length <= ADJACENT;
+    return follows || precedes;
+  }
+
+  /** Of equal runs, the one whose shift from hunk to file is nearest to `shift`. */
+  #heaviestRun({ hunk, file }: Window, shift: number): Run | undefined {
+    let best: Run | undefined;
+    const distance = (run: Run): number => Math.abs(run.inFile - run.inHunk - shift);
+    const scannedTo = new Map<number, number>();
+    for (const mostFrequent of [COMMON_LINE, Infinity]) {
+      for (let seed = hunk[0]; seed < hunk[1]; seed++) {
+        const line = this.#hunk[seed] as number;
+        const all = this.#positions.get(line) ?? [];
+        if (this.#weightOf(line) === 0 || all.length > mostFrequent) continue;
+        for (const at of all) {
+          if (at < file[0] || at >= file[1] || (scannedTo.get(at - seed) ?? 0) > seed) continue;
+          const run = this.#runThrough(seed, at, { hunk, file });
+          scannedTo.set(at - seed, run.inHunk + run.length);
+          if (!best || run.weight > best.weight || (run.weight === best.weight && distance(run) < distance(best)))
+            best = run;
+        }
+      }
+      if (best) return best;
+    }
+    return undefined;
+  }
+
+  #runThrough(seed: number, at: number, { hunk, file }: Window): Run {
+    let [inHunk, inFile] = [seed, at];
+    while (inHunk > hunk[0] && inFile > file[0] && this.#hunk[inHunk - 1] === this.#file[inFile - 1])
+      [inHunk, inFile] = [inHunk - 1, inFile - 1];
+    let [length, weight] = [0, 0];
+    while (
+      inHunk + length < hunk[1] &&
+      inFile + length < file[1] &&
+      this.#hunk[inHunk + length] === this.#file[inFile + length]
+    ) {
+      weight += this.#weightOf(this.#hunk[inHunk + length++] as number);
+    }
+    return { inHunk, inFile, length, weight };
+  }
+}

@@ -1,0 +1,60 @@
+import * as z from 'zod';
+import type { Term } from '../../shared/matching';
+import { defineQuery, InputError } from '../query';
+import { inFolders, limitField, projectField } from '../scope';
+import { resolveFilters } from './filters';
+import { hitSchema } from './hits';
+import { readingsOf } from './reading';
+import { Results } from './results';
+import { nearSpelling } from './spelling';
+import { parseQuery } from './syntax';
+import { WordSearch } from './word-search';
+
+export const MAX_QUERY_CHARACTERS = 10_000;
+
+export const search = defineQuery({
+  description: 'Finds words in titles, prompts, replies, reasoning and tool calls, best hits first',
+  argument: 'query',
+  examples: ["'retry backoff role:user'", '\'"connection reset" is:error after:7d\' --project .'],
+  input: z.object({
+    query: z.string().max(MAX_QUERY_CHARACTERS).describe('Words, "phrases", -excluded, and filters such as role:user'),
+    project: projectField,
+    limit: limitField(20),
+    perSession: z.number().int().min(0).default(0).describe('At most this many hits from one session; 0 for no limit'),
+    near: z.array(z.string()).default([]).describe('Folders whose sessions rank higher'),
+    partial: z.boolean().default(false).describe('Answer at once from what is indexed so far'),
+  }),
+  output: z.object({
+    hits: z.array(hitSchema),
+    terms: z.array(z.object({ words: z.array(z.string()), prefix: z.boolean() })).describe('How the query was read'),
+    suggestion: z.string().optional().describe('A near spelling, when nothing matched'),
+    searched: z.number().describe('Sessions that the index covered'),
+    total: z.number().describe('Sessions in all'),
+  }),
+
+  async run({ query, project, limit, perSession, near, partial }, context) {
+    const parsed = parseQuery(query);
+    if (parsed.required.length + parsed.excluded.length + Object.keys(parsed.filters).length === 0) {
+      if (!query.trim()) throw new InputError('The query is empty.');
+      context.warn('The query has no letters or digits. An exact search (grep) finds punctuation.');
+      return { hits: [], terms: [], searched: 0, total: 0 };
+    }
+    const [filters, isNearby] = await Promise.all([resolveFilters(context, parsed, project), inFolders(context, near)]);
+    const readings = readingsOf(parsed, filters.files);
+    const terms: Term[] = readings[0]?.required ?? [];
+
+    return context.useIndex(
+      'words',
+      async (view) => {
+        const results = new Results(limit, perSession);
+        const finder = new WordSearch(context, view, filters, isNearby, results);
+        for (const reading of readings) await finder.run(reading);
+        const [searched, total] = [view.records.length, context.listing.sessions.length];
+        const suggestion =
+          results.hits.length === 0 && searched === total ? nearSpelling(view, query, parsed.required) : undefined;
+        return { hits: results.hits, terms, suggestion, searched, total };
+      },
+      partial,
+    );
+  },
+});

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { distinct, groupBy } from '../../shared/collections';
+import { formatDay } from '../../shared/format';
+import { defineQuery } from '../query';
+import { limited, limitField } from '../scope';
+import { type Cell, cellsOf, keyOf, totalOf, usageFor } from './breakdown';
+import { costBySession } from './dashboard';
+import { usageFilters } from './selection';
+import { totalsSchema } from './totals';
+
+const pulseSchema = totalsSchema.extend({
+  project: z.string(),
+  directory: z.string(),
+  sessions: z.number().describe('Not counting subagents'),
+  activeDays: z.number(),
+  lastAt: z.number(),
+  latest: z.object({ id: z.string(), title: z.string() }),
+});
+
+export const projectPulse = defineQuery({
+  description: 'Activity and cost across projects, most recently active first',
+  examples: ['--days 7'],
+  input: usageFilters.omit({ sessionId: true }).extend({ limit: limitField(20) }),
+  output: z.object({ projects: z.array(pulseSchema), total: totalsSchema }),
+
+  async run({ limit, ...filters }, context) {
+    const { listing } = context;
+    const cells = cellsOf(await usageFor(context, filters)).sort((a, b) => b.first.time - a.first.time);
+    const projects = [...groupBy(cells, (cell) => keyOf(cell, 'project', listing))].map(([project, own]) => {
+      const newest = own[0] as Cell;
+      const { id, title, root, directory } = listing.topOf(newest.session);
+      const activeDays = distinct(own.map(({ first }) => formatDay(first.time))).length;
+      const sessions = costBySession(own, listing).length;
+      return {
+        project,
+        directory: root ?? directory,
+        sessions,
+        activeDays,
+        lastAt: newest.first.time,
+        latest: { id, title },
+        ...totalOf(own),
+      };
+    });
+    return { projects: limited(projects, limit), total: totalOf(cells) };
+  },
+});

@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import { type Request, requestOf } from '../../cache/indexes/usage';
+import { isPrompt, spokenText } from '../../opencode/content';
+import type { Message } from '../../opencode/model';
+import { oneLine } from '../../shared/format';
+import { contextOf } from '../../shared/usage';
+import { defineQuery } from '../query';
+import { sessionIdField } from '../scope';
+import { sessionRow, sessionRowSchema } from '../sessions/session-row';
+import { accountOf, splitIntoTurns } from '../transcript/turns';
+import { cellsOf, usageFor } from './breakdown';
+import { pricesField } from './estimates';
+import { addTo, noTotals, totalsOfRequest, totalsSchema } from './totals';
+
+/** Providers do not cache shorter prompts. */
+const SMALLEST_CACHED_CONTEXT = 1024;
+
+const turnCostSchema = totalsSchema.extend({
+  messageId: z.string(),
+  prompt: z.string(),
+  account: z.string(),
+  time: z.number(),
+  subagentCost: z.number().describe('The part of `cost` that its subagents recorded'),
+  context: z.number().describe('Tokens given to the model in its largest request'),
+  compacted: z.boolean(),
+  cacheMisses: z.number(),
+  inherited: z.boolean(),
+});
+
+export type TurnCost = z.infer<typeof turnCostSchema>;
+
+/** The cache was in use, and then gave back less than half of a context that was only growing. */
+function isCacheMiss(request: Request, previous: Request | undefined): boolean {
+  if (!previous || previous.isCompaction || request.isCompaction || previous.cacheRead + previous.cacheWrite === 0)
+    return false;
+  const reusable = Math.min(contextOf(previous), contextOf(request));
+  return reusable >= SMALLEST_CACHED_CONTEXT && request.cacheRead < reusable / 2;
+}
+
+export const sessionCost = defineQuery({
+  description: 'Cost and context size of a session, turn by turn',
+  input: z.object({ sessionId: sessionIdField, prices: pricesField }),
+  output: z.object({ session: sessionRowSchema, total: totalsSchema, turns: z.array(turnCostSchema) }),
+
+  async run(filters, context) {
+    const session = context.session(filters.sessionId);
+    const [messages, usage] = await Promise.all([context.messages(session), usageFor(context, filters)]);
+    const copies = new Set(
+      usage.accounts.find((account) => account.session === session)?.copies.map(({ copyMark }) => copyMark),
+    );
+    let previous: Request | undefined;
+
+    const turns = splitIntoTurns(messages).map((turn): TurnCost => {
+      const prompt = turn.find(isPrompt) ?? (turn[0] as Message);
+      const row = {
+        ...noTotals(),
+        ...{
+          messageId: prompt.id,
+          prompt: oneLine(spokenText(prompt), 160),
+          account: accountOf(turn),
+          time: prompt.createdAt,
+        },
+        ...{
+          subagentCost: 0,
+          context: 0,
+          cacheMisses: 0,
+          compacted: turn.some(({ isCompaction }) => isCompaction),
+          inherited: prompt.inherited === true,
+        },
+      };
+      for (const request of turn.flatMap((message) => requestOf(message) ?? [])) {
+        if (!copies.has(request.copyMark)) addTo(row, totalsOfRequest(request, usage.estimate(request, session)));
+        row.context = Math.max(row.context, contextOf(request));
+        if (isCacheMiss(request, previous)) row.cacheMisses++;
+        previous = request;
+      }
+      return row;
+    });
+
+    // A subagent's request belongs to the turn that was under way.
+    const byTurn = {
+      ...usage,
+      accounts: usage.accounts.filter(
+        (account) => account.session !== session && usage.selection.hasSession(account.session),
+      ),
+    };
+    turns.forEach((turn, index) => {
+      const period = { from: index === 0 ? 0 : turn.time, to: turns[index + 1]?.time ?? Infinity };
+      for (const { totals } of cellsOf({ ...byTurn, selection: { ...usage.selection, period } })) {
+        addTo(turn, totals);
+        turn.subagentCost += totals.cost;
+      }
+    });
+    return { session: sessionRow(session, context.listing), total: turns.reduce(addTo, noTotals()), turns };
+  },
+});
