@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { downloadFolder } from './download-cache';
 import { findProgram, MissingProgramError } from './programs';
 
 const VERSION = '4.114.0';
@@ -16,7 +16,7 @@ export interface CodeServerInstall {
 export function provideCodeServer(): CodeServerInstall {
   const chosen = process.env.CODE_SERVER_PREFIX;
   if (!chosen) {
-    const cached = join(envPaths('session-lens-dev', { suffix: '' }).cache, `code-server-${VERSION}`);
+    const cached = downloadFolder(`code-server-${VERSION}`);
     return findInstall(cached) ?? createInstall(cached);
   }
   const install = findInstall(resolve(chosen));
