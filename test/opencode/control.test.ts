@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { provideOpenCode } from '../../scripts/support/opencode-install';
@@ -113,19 +113,20 @@ describe.each<Generation>(['1.x', '2.x'])('OpenCode %s', (generation) => {
       await expect(runningSessions({ ...wrong, password: undefined }, [])).rejects.toThrow('needs a password');
     });
 
-    test("leaves that server alone for a session in another channel's database", async () => {
-      const other = await startOpenCode(generation);
-      onTestFinished(() => other.stop());
-      const id = await other.create('Elsewhere');
-      await other.stopServer();
+    test("deletes the copy in another channel's database too, which that server does not have open", async () => {
+      const id = await openCode.create('Stored twice');
+      const otherChannel = join(openCode.dataDir, 'opencode-local.db');
+      for (const suffix of ['', '-wal']) copyFileSync(openCode.database + suffix, otherChannel + suffix);
+      onTestFinished(() => ['', '-wal', '-shm'].forEach((suffix) => rmSync(otherChannel + suffix, { force: true })));
       const settings = { ...serverOnly(openCode), ...INSTALLED };
-      const target = { id, directory: other.workspace, copies: [{ source: other.database, layout: generation }] };
+      const target = await targetOf(openCode, id);
+      target.copies = [otherChannel, openCode.database].map((source) => ({ source, layout: generation }));
 
-      await renameSession(settings, target, 'Found');
-      expect((await storedSession(other, id))?.title).toBe('Found');
       const { args, env } = await resumeCommand(settings, target);
       expect(args.includes('--standalone')).toBe(generation === '2.x');
-      expect(env).toEqual({ OPENCODE_DB: other.database });
+      expect(env).toEqual({ OPENCODE_DB: otherChannel });
+      await deleteSession(settings, target);
+      expect(await storedSession(openCode, id)).toBeUndefined();
     });
   });
 

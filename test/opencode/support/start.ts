@@ -92,7 +92,7 @@ export async function startOpenCode(generation: Generation, options: StartOption
     throw error;
   }
   return {
-    ...DRIVERS[generation](api, workspace),
+    ...DRIVERS[generation](api, workspace, model),
     ...{ program, home: home.path, env, workspace, dataDir, database: join(dataDir, 'opencode.db') },
     ...{ generation, url, password, model, api, stopServer, stop },
   };
