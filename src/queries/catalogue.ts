@@ -10,7 +10,9 @@ import { grep } from './search/grep';
 import { pastFixes } from './search/past-fixes';
 import { search } from './search/search';
 import { browseSessions } from './sessions/browse-sessions';
+import { filterValues } from './sessions/filter-values';
 import { listSessions } from './sessions/list-sessions';
+import { liveSessions } from './sessions/live-sessions';
 import { sessionDetails } from './sessions/session-details';
 import { sessionCosts, sessionFacts } from './sessions/session-facts';
 import { maintainCache, waitForChange } from './sessions/upkeep';
@@ -48,6 +50,8 @@ export const catalogue = {
   'session-details': sessionDetails,
   'session-costs': sessionCosts,
   'session-facts': sessionFacts,
+  'live-sessions': liveSessions,
+  'filter-values': filterValues,
   'wait-for-change': waitForChange,
   'maintain-cache': maintainCache,
   'transcript-outline': transcriptOutline,

@@ -1,4 +1,5 @@
-// How a message is described, the same in the transcript, the terminal and exports.
+// How history is described, the same in the editor, the terminal and exports.
+import { capitalize, formatAge, formatCount, plural } from './format';
 
 interface Described {
   role: 'user' | 'assistant' | 'system';
@@ -28,4 +29,20 @@ export function messageLabels({ role, parts, inherited, undone, onlyIn }: Descri
 /** "+3 −1", or nothing when no line changed. */
 export function formatLineChanges({ added = 0, removed = 0 }: { added?: number; removed?: number }): string {
   return added + removed > 0 ? `+${added} −${removed}` : '';
+}
+
+export function isOpenTodo({ status }: { status: string }): boolean {
+  return status !== 'completed' && status !== 'cancelled';
+}
+
+/** "Edited in 3 sessions · read in 5 · last 2 days ago", or nothing for an untouched file. */
+export function describeTouches(counts: { edited: number; changed: number; read: number; lastAt?: number }): string {
+  const kinds = (['edited', 'changed', 'read'] as const).filter((kind) => counts[kind] > 0);
+  if (kinds.length === 0 || counts.lastAt === undefined) return '';
+  const phrases = kinds.map((kind, index) => {
+    const count = index === 0 ? plural(counts[kind], 'session') : formatCount(counts[kind]);
+    return `${kind} ${kind === 'changed' ? 'during' : 'in'} ${count}`;
+  });
+  const age = formatAge(counts.lastAt);
+  return capitalize([...phrases, age === 'just now' ? age : `last ${age}`].join(' · '));
 }

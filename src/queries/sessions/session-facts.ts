@@ -36,7 +36,7 @@ export const sessionFacts = defineQuery({
     return context.useIndex('activity', (view) => {
       const facts = new Map<string, Facts>();
       for (const [session, { forkPoint, ...rest }] of readFacts(view)) {
-        if (isWanted && !isWanted(session)) continue;
+        if (isWanted && !isWanted(session) && !isWanted(context.listing.topOf(session))) continue;
         const source = session.forkedFrom ?? (forkPoint ? view.forkCopies.ownerOf(forkPoint) : undefined);
         const exists = source !== undefined && source !== session.id && context.listing.byId.has(source);
         facts.set(session.id, {

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import { formatBytes, formatTokens, plural } from '../../shared/format';
+import type { SessionLink } from '../../shared/links';
+import type { History } from '../history';
+import { askWhereToSave, saveAndTell } from '../save-file';
+import { withProgress } from '../waiting';
+
+const CHARACTERS_PER_TOKEN = 4;
+const FORMATS = [
+  { label: 'Markdown', format: 'markdown', extension: 'md' },
+  { label: 'HTML', format: 'html', extension: 'html' },
+  { label: 'JSON', format: 'json', extension: 'json' },
+] as const;
+
+function maskingRemark(count: number): string {
+  return count > 0 ? ` Masked ${plural(count, 'likely secret')}.` : '';
+}
+
+export async function exportSession(history: History, { sessionId, file }: SessionLink): Promise<void> {
+  const { session, subagents } = await history.ask('session-details', { sessionId }, { file });
+  const variants =
+    subagents.length > 0
+      ? [
+          { description: `with ${plural(subagents.length, 'subagent')}`, subagents: true },
+          { description: 'without subagents', subagents: false },
+        ]
+      : [{ subagents: true }];
+  const choice = await vscode.window.showQuickPick(
+    variants.flatMap((variant) => FORMATS.map((format) => ({ ...format, ...variant }))),
+    { placeHolder: 'Choose a format. Likely secrets are masked' },
+  );
+  const destination = choice && (await askWhereToSave(session.title, choice.extension));
+  if (!choice || !destination) return;
+  const question = { sessionId, format: choice.format, subagents: choice.subagents };
+  const { content, secretsMasked } = await withProgress('Exporting the session', (signal) =>
+    history.ask('export', question, { file, signal }),
+  );
+  await saveAndTell(destination, content, maskingRemark(secretsMasked));
+}
+
+export async function copyContext(history: History, { sessionId, file }: SessionLink): Promise<void> {
+  const { content, secretsMasked } = await withProgress('Shortening the transcript', (signal) =>
+    history.ask('session-context', { sessionId }, { file, signal }),
+  );
+  await vscode.env.clipboard.writeText(content);
+  const size = `${formatBytes(Buffer.byteLength(content))}, about ${formatTokens(content.length / CHARACTERS_PER_TOKEN)} tokens`;
+  void vscode.window
+    .showInformationMessage(`Copied ${size}.${maskingRemark(secretsMasked)}`, 'Preview')
+    .then(async (choice) => {
+      if (choice)
+        await vscode.window.showTextDocument(
+          await vscode.workspace.openTextDocument({ content, language: 'markdown' }),
+        );
+    });
+}

@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import type { BrowsedSession, Place } from '../../queries/sessions/browse-sessions';
+import type { Facts } from '../../queries/sessions/session-facts';
+import { distinct } from '../../shared/collections';
+import { Refresher } from '../../shared/refresher';
+import { isCancellation } from '../commands';
+import type { History } from '../history';
+import { Latest } from '../waiting';
+
+const FIGURES_REST_MS = 500;
+
+/** The sessions in scope. The rows come straight from history; their costs and facts follow from the cache. */
+export class SessionList {
+  /** Undefined until the first answer. */
+  sessions: BrowsedSession[] | undefined;
+  total = 0;
+  places: Place[] = [];
+  costs = new Map<string, number>();
+  facts = new Map<string, Facts>();
+  failure: string | undefined;
+  readonly #history: History;
+  readonly #warnings = new Map<string, string[]>();
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly #scope = new Latest();
+  readonly #listener: vscode.Disposable;
+  #signal = this.#scope.next();
+  #folders: string[] | undefined;
+  #isShown = false;
+  #isStale = true;
+  readonly onDidChange = this.#changed.event;
+
+  readonly #rows = new Refresher(() =>
+    this.#load('rows', async (signal) => {
+      const answer = await this.#history.ask('browse-sessions', { folders: this.#folders }, { signal });
+      ({ sessions: this.sessions, total: this.total, places: this.places } = answer);
+      if (answer.total > 0) this.#figures.request();
+      return answer;
+    }),
+  );
+
+  readonly #figures = new Refresher(async () => {
+    await this.#load(
+      'costs',
+      async (signal) => ({ costs: this.costs } = await this.#history.ask('session-costs', {}, { signal })),
+    );
+    const question = { folders: this.#folders };
+    await this.#load(
+      'facts',
+      async (signal) => ({ facts: this.facts } = await this.#history.ask('session-facts', question, { signal })),
+    );
+  }, FIGURES_REST_MS);
+
+  constructor(history: History) {
+    this.#history = history;
+    this.#listener = history.onDidChange(() => {
+      if (this.#isShown) this.#rows.request();
+      else this.#isStale = true;
+    });
+  }
+
+  get warnings(): string[] {
+    return distinct([...this.#warnings.values()].flat());
+  }
+
+  /** Nothing is read for a hidden view. */
+  setShown(isShown: boolean): void {
+    this.#isShown = isShown;
+    if (!isShown || !this.#isStale) return;
+    this.#isStale = false;
+    this.#rows.requestNow();
+  }
+
+  /** With no folders, every project. */
+  setScope(folders: string[] | undefined): void {
+    this.#folders = folders;
+    this.#signal = this.#scope.next();
+    this.#warnings.clear();
+    this.#isStale = true;
+    this.setShown(this.#isShown);
+  }
+
+  dispose(): void {
+    for (const owned of [this.#scope, this.#rows, this.#figures, this.#changed, this.#listener]) owned.dispose();
+  }
+
+  async #load(name: string, load: (signal: AbortSignal) => Promise<{ warnings: string[] }>): Promise<void> {
+    try {
+      this.#warnings.set(name, (await load(this.#signal)).warnings);
+      if (name === 'rows') this.failure = undefined;
+    } catch (error) {
+      if (isCancellation(error)) return;
+      if (name === 'rows') this.failure = (error as Error).message;
+      else this.#warnings.set(name, this.total > 0 ? [(error as Error).message] : []);
+    }
+    this.#changed.fire();
+  }
+}
