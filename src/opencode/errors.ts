@@ -7,6 +7,10 @@ export function describeError(error: unknown): string {
   return (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || error.message;
 }
 
+export function isAbsent(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
 export function cannotRead(path: string, reason: string): string {
   return `Cannot read ${path}: ${reason}.`;
 }

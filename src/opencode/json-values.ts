@@ -25,6 +25,11 @@ export function number(value: unknown): number | undefined {
   return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
 }
 
+/** Epoch milliseconds that a `Date` can hold. */
+export function instant(value: unknown): number | undefined {
+  return typeof value === 'number' && Math.abs(value) <= 8.64e15 ? value : undefined;
+}
+
 /** Undefined for text that is not JSON. */
 export function parseJson(json: unknown): unknown {
   try {

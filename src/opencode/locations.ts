@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { describeError } from './errors';
+import { describeError, isAbsent } from './errors';
 
 const DATABASE_NAME = /^opencode(-.+)?\.db$/i;
 
@@ -41,7 +41,10 @@ export function isExportFile(source: string): boolean {
 
 export function locate({ folders, discover }: Places, env = process.env): Located {
   const standard = openCodeFolder('data', env);
-  const named = folders.map((folder) => resolve(expandHome(folder.trim())));
+  const named = folders
+    .map((folder) => folder.trim().replace(/^"(.*)"$/, '$1')) // Windows copies a path with its quotes
+    .filter(Boolean)
+    .map((folder) => resolve(expandHome(folder)));
   if (discover && env.OPENCODE_DB && env.OPENCODE_DB !== ':memory:') named.push(resolve(standard, env.OPENCODE_DB));
 
   const searched = [...new Set(discover ? [standard, ...named] : named)];
@@ -55,8 +58,7 @@ export function locate({ folders, discover }: Places, env = process.env): Locate
         empty.push({ path, reason: 'it holds no opencode.db and no storage/session', isProblem: named.includes(path) });
       }
     } catch (error) {
-      const isAbsent = (error as NodeJS.ErrnoException).code === 'ENOENT';
-      empty.push({ path, reason: describeError(error), isProblem: !isAbsent || named.includes(path) });
+      empty.push({ path, reason: describeError(error), isProblem: !isAbsent(error) || named.includes(path) });
     }
   }
   return { searched, sources: [...sources.values()], empty };
@@ -69,11 +71,17 @@ function sourcesAt(path: string): string[] {
     .filter((name) => DATABASE_NAME.test(name))
     .sort((a, b) => a.length - b.length || a.localeCompare(b))
     .map((name) => join(path, name));
-  // Newer releases still write other things under storage/.
-  if (names.includes('storage') && statSync(join(path, 'storage/session'), { throwIfNoEntry: false })) {
-    sources.push(join(path, 'storage'));
+  if (names.includes('storage') && mayHoldLegacySessions(join(path, 'storage'))) sources.push(join(path, 'storage'));
+  return sources.length === 0 && isLegacyStorage(path) && names.includes('session') ? [path] : sources;
+}
+
+/** Newer releases still write other things under storage/. One that cannot be looked into is reported when read. */
+function mayHoldLegacySessions(storage: string): boolean {
+  try {
+    return statSync(join(storage, 'session')).isDirectory();
+  } catch (error) {
+    return !isAbsent(error);
   }
-  return sources;
 }
 
 function identityOf(path: string): string {

@@ -23,16 +23,16 @@ export type PriceList = Map<string, Price>;
 
 const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
 
+/** Undefined unless every rate that is given is an amount: a mistyped one must not pass for free. */
 function flatPrice(cost: Fields): Price | undefined {
-  const [input, output] = [number(cost.input), number(cost.output)];
-  if (input === undefined || output === undefined) return undefined;
   const cache = fields(cost.cache);
-  return {
-    input,
-    output,
-    cacheRead: number(cost.cache_read ?? cache.read) ?? 0,
-    cacheWrite: number(cost.cache_write ?? cache.write) ?? 0,
+  const rates = {
+    input: cost.input,
+    output: cost.output,
+    cacheRead: cost.cache_read ?? cost.cacheRead ?? cache.read ?? 0,
+    cacheWrite: cost.cache_write ?? cost.cacheWrite ?? cache.write ?? 0,
   };
+  return Object.values(rates).every((rate) => (number(rate) ?? -1) >= 0) ? (rates as Price) : undefined;
 }
 
 /** 2.x's catalogue prices each direction apart, with overrides by context size. */
@@ -74,11 +74,17 @@ export function readPrice(cost: unknown): Price | undefined {
   return price && { ...price, tiers: tiers.sort((a, b) => a.above - b.above) };
 }
 
-function addProviders(prices: PriceList, providers: unknown): void {
+export function unusablePrice(name: string): string {
+  return `The price for ${name} is not used: it needs "input" and "output", and every rate must be a number from 0 up.`;
+}
+
+function addProviders(prices: PriceList, providers: unknown, onUnusable?: (name: string) => void): void {
   for (const [provider, details] of Object.entries(fields(providers))) {
     for (const [model, entry] of Object.entries(fields(fields(details).models))) {
-      const price = readPrice(fields(entry).cost);
+      const { cost } = fields(entry);
+      const price = readPrice(cost);
       if (price) prices.set(`${provider}/${model}`, price);
+      else if (cost !== undefined) onUnusable?.(`${provider}/${model}`);
     }
   }
 }
@@ -94,6 +100,7 @@ function readSettings(name: string, read: () => string, warn: (message: string) 
       throw new Error(
         `${printParseErrorCode(first.error)} on line ${content.slice(0, first.offset).split('\n').length}`,
       );
+    if (value !== undefined && !isFields(value)) throw new Error('it is not a JSON object');
     return fields(value);
   } catch (error) {
     warn(`${cannotRead(name, describeError(error))} Its prices are not used.`);
@@ -110,11 +117,15 @@ export async function cataloguePrices(databases: string[], warn: (message: strin
   const file = process.env.OPENCODE_MODELS_PATH || join(openCodeFolder('cache'), 'models.json');
   if (existsSync(file)) addProviders(prices, readSettingsFile(file, warn));
   for (const path of databases) {
-    const [stored] = await new LiveDatabase(path).read((connection) =>
-      hasTable(connection, 'kv') ? connection.column("SELECT value FROM kv WHERE key = 'models-dev:v2:catalog'") : [],
-    );
-    const { body } = fields(parseJson(stored));
-    addProviders(prices, parseJson(body) ?? body);
+    try {
+      const [stored] = await new LiveDatabase(path).read((connection) =>
+        hasTable(connection, 'kv') ? connection.column("SELECT value FROM kv WHERE key = 'models-dev:v2:catalog'") : [],
+      );
+      const { body } = fields(parseJson(stored));
+      addProviders(prices, parseJson(body) ?? body);
+    } catch (error) {
+      warn(`${cannotRead(path, describeError(error))} Its prices are not used.`);
+    }
   }
   return prices;
 }
@@ -137,6 +148,8 @@ export function configuredPrices(projectFolder: string | undefined, warn: (messa
     configs.push(readSettings('OPENCODE_CONFIG_CONTENT', () => OPENCODE_CONFIG_CONTENT, warn));
 
   const prices: PriceList = new Map();
-  for (const { provider, providers } of configs) for (const each of [provider, providers]) addProviders(prices, each);
+  for (const each of configs.flatMap(({ provider, providers }) => [provider, providers])) {
+    addProviders(prices, each, (name) => warn(unusablePrice(`${name} in OpenCode's configuration`)));
+  }
   return prices;
 }

@@ -37,7 +37,8 @@ export class Reader {
     const markers = await this.#bySource(
       copies,
       (copy) => copy,
-      (source, own) => source.markers(own),
+      // One damaged source must not stop the rest. Reading its messages gives the cause.
+      (source, own) => source.markers(own).catch(() => own.map(() => 'unreadable')),
     );
     let next = 0;
     return sessions.map(({ copies, directory, root, revertedFrom }) => {

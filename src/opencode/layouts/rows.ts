@@ -20,8 +20,8 @@ export function decodeRow(json: string | null): Fields | string {
   return isFields(value) ? value : 'malformed';
 }
 
-export function unknownPart(name: unknown, data: Fields): Part {
-  return { type: 'unknown', name: String(name), json: JSON.stringify(data, null, 2) };
+export function unknownPart(name: string, data: Fields): Part {
+  return { type: 'unknown', name, json: JSON.stringify(data, null, 2) };
 }
 
 /** Undefined where a request recorded nothing, and 'malformed' where it recorded something other than amounts. */

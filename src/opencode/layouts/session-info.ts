@@ -1,5 +1,5 @@
 import { normalizePath } from '../../shared/paths';
-import { type Fields, fields, number, text } from '../json-values';
+import { type Fields, fields, instant, text } from '../json-values';
 import type { Layout, Project, StoredSession } from '../model';
 import { checkoutOf } from './checkouts';
 
@@ -12,8 +12,8 @@ export function readSessionInfo(
 ): StoredSession | undefined {
   const id = text(info.id);
   const time = fields(info.time);
-  const createdAt = number(time.created);
-  if (!id || createdAt === undefined || Number.isNaN(new Date(createdAt).getTime())) return undefined;
+  const createdAt = instant(time.created);
+  if (!id || createdAt === undefined) return undefined;
 
   const projectId = text(info.projectID) ?? 'global';
   const directory = normalizePath(text(info.directory) ?? text(fields(info.location).directory) ?? '');
@@ -28,8 +28,8 @@ export function readSessionInfo(
     root: checkoutOf(directory, info.path ?? info.subpath, projects.get(projectId)),
     version: text(info.version) ?? '',
     createdAt,
-    updatedAt: number(time.updated) ?? createdAt,
-    archivedAt: number(time.archived) || undefined,
+    updatedAt: instant(time.updated) ?? createdAt,
+    archivedAt: instant(time.archived) || undefined,
     shareUrl: text(fields(info.share).url) || undefined,
     forkedFrom: text(fields(info.fork).sessionID),
     revertedFrom: text(fields(info.revert).messageID),

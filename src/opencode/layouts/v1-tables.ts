@@ -1,4 +1,5 @@
 import type { Connection } from '../../sqlite/connection';
+import { instant } from '../json-values';
 import type { Message, StoredSession } from '../model';
 import type { Entry } from './entry';
 import { boundedData, decodeRow } from './rows';
@@ -20,7 +21,7 @@ export function listV1Entries(connection: Connection, copy: StoredSession): Entr
   const entries = rows.reverse().map(([id, createdAt, json]) => {
     const data = json === null && prompts.has(id) ? { role: 'user' } : decodeRow(json ?? loadRow(id));
     if (typeof data !== 'string') prompts.add(data.parentID);
-    const head = readV1Message(id, createdAt, data, copy);
+    const head = readV1Message(id, instant(createdAt) ?? copy.updatedAt, data, copy);
     if (prompts.has(id) && head.role === 'system') head.role = 'user';
     return { head, copy };
   });

@@ -103,7 +103,7 @@ function partsOfType(type: string, data: Fields, directory: string): Part[] {
 
 function readFile(file: Fields): FilePart {
   const mime = text(file.mime);
-  const inline = text(file.data) && `data:${mime};base64,${text(file.data)}`;
+  const inline = text(file.data) && `data:${mime ?? ''};base64,${text(file.data)}`;
   return attachment(text(file.name), mime, [inline, text(file.uri), text(fields(file.source).uri)]);
 }
 

@@ -1,6 +1,6 @@
 import type { Connection } from '../../sqlite/connection';
 import { normalizePath } from '../../shared/paths';
-import { type Fields, fields, parseJson, text } from '../json-values';
+import { type Fields, fields, instant, parseJson, text } from '../json-values';
 import type { Message, StoredSession } from '../model';
 import { checkoutOf } from './checkouts';
 import type { Depth, Entry } from './entry';
@@ -44,7 +44,12 @@ export function listV2Entries(connection: Connection, copy: StoredSession): Entr
        FROM session_message WHERE session_id = ? ORDER BY ${copy.layout === '2.x' ? 'seq' : 'time_created, id'}`,
       [copy.id],
     )
-    .map(([id, type, createdAt, json]) => ({ id, type, createdAt, data: fields(parseJson(json)) }));
+    .map(([id, type, createdAt, json]) => ({
+      id,
+      type,
+      createdAt: instant(createdAt) ?? copy.updatedAt,
+      data: fields(parseJson(json)),
+    }));
   return v2Entries(rows, copy, (id) => Boolean(fields(readRow(connection, id)).error));
 }
 

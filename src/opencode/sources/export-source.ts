@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { type Fields, fields, isFields, list, number, parseJson, text } from '../json-values';
+import { type Fields, fields, instant, isFields, list, parseJson, text } from '../json-values';
 import type { Entry } from '../layouts/entry';
 import { readSessionInfo } from '../layouts/session-info';
 import { readV1Message, withV1Parts } from '../layouts/v1-message';
@@ -15,7 +15,7 @@ function orMalformed(value: unknown): Fields | string {
 }
 
 function timeOf(data: unknown, session: StoredSession): number {
-  return number(fields(fields(data).time).created) ?? session.updatedAt;
+  return instant(fields(fields(data).time).created) ?? session.updatedAt;
 }
 
 function readV1(items: Fields[], session: StoredSession): Message[] {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { describeError } from '../errors';
-import { type Fields, fields, number } from '../json-values';
+import { describeError, isAbsent } from '../errors';
+import { type Fields, fields, instant } from '../json-values';
 import { readProject } from '../layouts/checkouts';
 import type { Entry } from '../layouts/entry';
 import { decodeRow, MAX_ROW_BYTES, skippedRow } from '../layouts/rows';
@@ -17,7 +17,7 @@ function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return [];
+    if (isAbsent(error)) return [];
     throw error;
   }
 }
@@ -80,7 +80,7 @@ export class JsonSource implements Source {
   }
 
   markers(copies: StoredSession[]): Promise<string[]> {
-    return Promise.resolve(copies.map(({ id }) => this.#marker(id)));
+    return Promise.resolve().then(() => copies.map(({ id }) => this.#marker(id)));
   }
 
   entries(copies: StoredSession[]): Promise<Entry[][]> {
@@ -89,7 +89,7 @@ export class JsonSource implements Source {
         jsonFilesIn(join(this.#path, 'message', copy.id))
           .map(readRow)
           .map(([id, data]) => {
-            const createdAt = number(fields(fields(data).time).created) ?? copy.updatedAt;
+            const createdAt = instant(fields(fields(data).time).created) ?? copy.updatedAt;
             return { head: readV1Message(id, createdAt, data, copy), copy };
           })
           .sort((a, b) => a.head.createdAt - b.head.createdAt),

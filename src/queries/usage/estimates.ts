@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Request } from '../../cache/indexes/usage';
-import { isExportFile } from '../../opencode/locations';
+import { expandHome, isExportFile } from '../../opencode/locations';
 import type { Session } from '../../opencode/model';
 import {
   cataloguePrices,
@@ -10,6 +10,7 @@ import {
   type PriceList,
   readPrice,
   readSettingsFile,
+  unusablePrice,
 } from '../../opencode/prices';
 import { distinct, entryOf } from '../../shared/collections';
 import type { Context, Services } from '../context';
@@ -95,13 +96,13 @@ async function openCodePrices({ services, listing }: Context): Promise<OpenCodeP
 function ownPrices(context: Context, given: z.infer<typeof pricesField>): PriceList {
   const entries =
     typeof given === 'string'
-      ? readSettingsFile(resolve(context.services.cwd, given), (message) => context.warn(message))
+      ? readSettingsFile(resolve(context.services.cwd, expandHome(given)), (message) => context.warn(message))
       : given;
   const prices: PriceList = new Map();
   for (const [name, cost] of Object.entries(entries ?? {})) {
     const price = readPrice(cost);
     if (price) prices.set(name.trim().toLowerCase(), price);
-    else context.warn(`The price for ${name} is not used: it needs numbers for "input" and "output".`);
+    else context.warn(unusablePrice(name));
   }
   return prices;
 }
