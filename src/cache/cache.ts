@@ -2,7 +2,7 @@ import type { History } from '../opencode/history';
 import type { Listing } from '../opencode/listing';
 import { locate } from '../opencode/locations';
 import { entryOf } from '../shared/collections';
-import type { IndexName } from './build-shard';
+import { INDEX_NAMES, type IndexName } from './build-shard';
 import type { Builder } from './saved-shards';
 import { ShardFolder } from './shard-folder';
 import { ShardedIndex } from './sharded-index';
@@ -25,7 +25,7 @@ export class Cache {
   }
 
   index(name: IndexName): ShardedIndex {
-    return entryOf(this.#indexes, name, () => new ShardedIndex(name, this.folder, this.#history.reader, this.#build));
+    return entryOf(this.#indexes, name, () => this.#open(name));
   }
 
   /** Brings the files of the named indexes up to date: by default, those that this process has used. */
@@ -36,10 +36,18 @@ export class Cache {
   ): Promise<void> {
     for (const name of names)
       await this.index(name).maintain(listing, (done, total) => onProgress?.(name, done, total));
+    // A deletion shows by replacing a file, and then the indexes that are not in use hold that session too.
+    for (const name of this.folder.hasRemoved ? INDEX_NAMES : []) {
+      if (!names.includes(name)) await this.#open(name).removeDeleted(listing);
+    }
     this.folder.removeLeftovers();
   }
 
   close(): void {
     for (const index of this.#indexes.values()) index.close();
+  }
+
+  #open(name: IndexName): ShardedIndex {
+    return new ShardedIndex(name, this.folder, this.#history.reader, this.#build);
   }
 }

@@ -2,16 +2,13 @@ import type { Listing } from '../opencode/listing';
 import { entryOf } from '../shared/collections';
 import { type Engine, loadEngine } from '../sqlite/connection';
 import type { BuiltShard, IndexName, ShardJob } from './build-shard';
+import { isDeleted, isOnFailedSource } from './deleted-sessions';
 import type { TimeRange } from './ranges';
-import { type SessionRecord, Shard } from './shard';
+import { Shard } from './shard';
 import type { ShardFolder } from './shard-folder';
 
 /** Runs a job, on another thread where there is one. An urgent job has a query waiting for it. */
 export type Builder = (job: ShardJob, urgent: boolean) => Promise<BuiltShard>;
-
-export function isOnFailedSource({ sources }: SessionRecord, listing: Listing): boolean {
-  return listing.failedSources.some(({ path }) => sources.some((source) => source.startsWith(path)));
-}
 
 /** The shard of each time range of one index: opening, building and removing them. */
 export class SavedShards {
@@ -55,6 +52,21 @@ export class SavedShards {
   discard(damaged: Shard): void {
     if (damaged.file) this.#folder.remove(damaged.file);
     for (const [key, shard] of this.#open) if (shard === damaged) this.#put(key, undefined);
+  }
+
+  /** Lets go of the shards that lack a session because it could not be read. */
+  forgetIncomplete(): void {
+    for (const [key, shard] of this.#open) if (!shard.isComplete) this.#put(key, undefined);
+  }
+
+  /** Removes the files that hold a deleted session, and leaves building them again to whoever needs them. */
+  async removeDeleted(listing: Listing): Promise<void> {
+    const engine = await loadEngine();
+    for (const { path } of this.#folder.list(this.#index)) {
+      const shard = this.#openFile(engine, path);
+      shard?.close();
+      if (shard?.records.some((record) => isDeleted(record, listing))) this.#folder.remove(path);
+    }
   }
 
   /** Removes the files that newer ones replace, unless they hold sessions that are only unreadable for now. */

@@ -35,6 +35,8 @@ function filesIn(folder: string): { name: string; path: string; age: number }[] 
 /** Where the shards of one set of data folders live. */
 export class ShardFolder {
   readonly path: string;
+  /** Whether this process has taken a file away. */
+  hasRemoved = false;
 
   constructor(cacheDir: string | undefined, searched: string[]) {
     const root = cacheDir ?? envPaths('session-lens', { suffix: '' }).cache;
@@ -57,6 +59,7 @@ export class ShardFolder {
   }
 
   remove(path: string): void {
+    this.hasRemoved = true;
     attempt(() => rmSync(path, { force: true }));
   }
 

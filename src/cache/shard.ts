@@ -41,6 +41,10 @@ export class Shard {
     }
   }
 
+  get isComplete(): boolean {
+    return this.records.every(({ failure }) => !failure);
+  }
+
   markerOf(sessionId: string): string | undefined {
     return this.#markers.get(sessionId);
   }

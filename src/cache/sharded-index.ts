@@ -4,9 +4,10 @@ import type { Reader } from '../opencode/reader';
 import { entryOf, sumOf } from '../shared/collections';
 import { loadEngine } from '../sqlite/connection';
 import { buildShard, type IndexName } from './build-shard';
+import { isDeleted } from './deleted-sessions';
 import { IndexView, Slice } from './index-view';
 import { splitByTime, type TimeRange } from './ranges';
-import { type Builder, isOnFailedSource, SavedShards } from './saved-shards';
+import { type Builder, SavedShards } from './saved-shards';
 import { DamagedShardError, Shard } from './shard';
 import type { ShardFolder } from './shard-folder';
 
@@ -18,7 +19,15 @@ export interface Waiting {
   /** Answer from the shards that are ready, and leave the rest building. */
   partial?: boolean;
   signal?: AbortSignal;
-  onProgress?(done: number, total: number): void;
+  onProgress?: (done: number, total: number) => void;
+}
+
+interface ChangedSession {
+  marker: string;
+  since: number;
+  shard: Promise<Shard>;
+  /** `shard`, once it is ready. */
+  built?: Shard;
 }
 
 const rangesByListing = new WeakMap<Listing, TimeRange[]>();
@@ -28,8 +37,9 @@ export class ShardedIndex {
   readonly #name: IndexName;
   readonly #reader: Reader;
   readonly #saved: SavedShards;
-  readonly #changed = new Map<string, { marker: string; since: number; shard: Promise<Shard> }>();
+  readonly #changed = new Map<string, ChangedSession>();
   #latest: { listing: Listing; view: IndexView } | undefined;
+  #cursor: string | undefined;
   /** Replaced shards stay open while a query may still be reading them. */
   #retired: Shard[] = [];
   #users = 0;
@@ -75,11 +85,15 @@ export class ShardedIndex {
       Date.now() - Math.max(updatedAt, this.#changed.get(id)?.since ?? 0) > QUIET_MS;
     const due = ranges.filter((range) => {
       const records = this.#saved.get(range)?.records;
-      const hasDeleted = records?.some((record) => !listing.byId.has(record.id) && !isOnFailedSource(record, listing));
+      const hasDeleted = records?.some((record) => isDeleted(record, listing));
       return !records || hasDeleted || this.#changedIn(range, markers).some(isQuiet);
     });
     await this.#rebuild(due, listing, markers, false, onProgress);
     await this.#saved.sweep(ranges, listing);
+  }
+
+  removeDeleted(listing: Listing): Promise<void> {
+    return this.#saved.removeDeleted(listing);
   }
 
   close(): void {
@@ -90,8 +104,18 @@ export class ShardedIndex {
   async #prepare(listing: Listing): Promise<[TimeRange[], Map<string, string>]> {
     const ranges = entryOf(rangesByListing, listing, () => splitByTime(listing.sessions));
     const markers = await listing.markers();
+    if (this.#cursor !== listing.cursor) {
+      this.#cursor = listing.cursor;
+      this.#forgetIncomplete();
+    }
     await this.#saved.follow(ranges);
     return [ranges, markers];
+  }
+
+  /** What kept a session from being read may have passed, though its marker is the same. */
+  #forgetIncomplete(): void {
+    this.#saved.forgetIncomplete();
+    for (const [id, { built }] of this.#changed) if (built?.isComplete === false) this.#forgetChanged(id);
   }
 
   #changedIn(range: TimeRange, markers: Map<string, string>): Session[] {
@@ -156,10 +180,11 @@ export class ShardedIndex {
     if (known?.marker === marker) return known.shard;
     if (known) this.#forgetChanged(session.id);
     const shard = buildShard({ index: this.#name, sessions: [session], markers: [marker] }, this.#reader).then(
-      async ({ bytes }) => new Shard(await loadEngine(), bytes as Uint8Array),
+      async ({ bytes }) => (changed.built = new Shard(await loadEngine(), bytes as Uint8Array)),
     );
     // Seeing it change twice shows that it is active, whatever its row says.
-    this.#changed.set(session.id, { marker, shard, since: known ? Date.now() : 0 });
+    const changed: ChangedSession = { marker, shard, since: known ? Date.now() : 0 };
+    this.#changed.set(session.id, changed);
     return shard;
   }
 
