@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Request } from '../../cache/indexes/usage';
 import type { Listing } from '../../opencode/listing';
 import type { Session } from '../../opencode/model';
-import { entryOf, sumOf } from '../../shared/collections';
+import { distinct, entryOf, sumOf } from '../../shared/collections';
 import { formatDay, startOfDay } from '../../shared/format';
 import { tokensOf } from '../../shared/usage';
 import type { Context } from '../context';
@@ -42,6 +42,7 @@ const QUARTER_HOUR = 15 * 60_000;
 export interface Cell {
   session: Session;
   first: Request;
+  lastAt: number;
   totals: Totals;
 }
 
@@ -57,7 +58,19 @@ export async function usageFor(context: Context, filters: UsageFilters): Promise
     context.useIndex('usage', ledgerOf),
     estimator(context, filters.prices),
   ]);
+  warnOfUnknownNames(context, accounts, selection);
   return { accounts, selection, estimate };
+}
+
+/** A mistyped name must not pass for a model that cost nothing. */
+function warnOfUnknownNames(context: Context, accounts: Account[], selection: Selection): void {
+  const fits = ({ provider, model, agent }: Request): boolean => selection.hasModel(provider, model, agent);
+  if (selection.takesEveryModel || accounts.some(({ requests }) => requests.some(fits))) return;
+  const all = accounts.flatMap(({ requests }) => requests);
+  if (all.length === 0) return;
+  const names = (nameOf: (request: Request) => string): string => distinct(all.map(nameOf)).slice(0, 12).join(', ');
+  const [models, agents] = [names(({ provider, model }) => `${provider}/${model}`), names(({ agent }) => agent)];
+  context.warn(`No request has that provider, model and agent. Models: ${models}. Agents: ${agents}.`);
 }
 
 function belongTogether(a: Request, b: Request): boolean {
@@ -77,8 +90,12 @@ export function cellsOf({ accounts, selection, estimate }: Usage): Cell[] {
     for (const request of requests) {
       if (!isSelected(selection, request)) continue;
       const totals = totalsOfRequest(request, estimate(request, session));
-      if (cell && belongTogether(cell.first, request)) addTo(cell.totals, totals);
-      else cells.push((cell = { session, first: request, totals }));
+      if (cell && belongTogether(cell.first, request)) {
+        addTo(cell.totals, totals);
+        cell.lastAt = Math.max(cell.lastAt, request.time);
+      } else {
+        cells.push((cell = { session, first: request, lastAt: request.time, totals }));
+      }
     }
   }
   return cells;

@@ -59,7 +59,7 @@ export function costBySession(cells: Cell[], listing: Listing): SessionCost[] {
 /** The same number of days, just before. */
 function periodBefore({ from, to }: Period): Period {
   const days = Math.max(1, Math.round((Math.min(to, startOfDay(Date.now(), 1)) - from) / DAY));
-  return { from: startOfDay(from, -days), to: from };
+  return { from: startOfDay(from, -days) + (from - startOfDay(from)), to: from };
 }
 
 /** Quiet days too, so that a chart's axis is even. */

@@ -25,7 +25,7 @@ export const projectPulse = defineQuery({
 
   async run({ limit, ...filters }, context) {
     const { listing } = context;
-    const cells = cellsOf(await usageFor(context, filters)).sort((a, b) => b.first.time - a.first.time);
+    const cells = cellsOf(await usageFor(context, filters)).sort((a, b) => b.lastAt - a.lastAt);
     const projects = [...groupBy(cells, (cell) => keyOf(cell, 'project', listing))].map(([project, own]) => {
       const newest = own[0] as Cell;
       const { id, title, root, directory } = listing.topOf(newest.session);
@@ -36,7 +36,7 @@ export const projectPulse = defineQuery({
         directory: root ?? directory,
         sessions,
         activeDays,
-        lastAt: newest.first.time,
+        lastAt: newest.lastAt,
         latest: { id, title },
         ...totalOf(own),
       };

@@ -8,7 +8,7 @@ import { defineQuery } from '../query';
 import { sessionIdField } from '../scope';
 import { sessionRow, sessionRowSchema } from '../sessions/session-row';
 import { accountOf, splitIntoTurns } from '../transcript/turns';
-import { cellsOf, usageFor } from './breakdown';
+import { usageFor } from './breakdown';
 import { pricesField } from './estimates';
 import { addTo, noTotals, totalsOfRequest, totalsSchema } from './totals';
 
@@ -51,22 +51,18 @@ export const sessionCost = defineQuery({
     let previous: Request | undefined;
 
     const turns = splitIntoTurns(messages).map((turn): TurnCost => {
-      const prompt = turn.find(isPrompt) ?? (turn[0] as Message);
+      const prompt = (turn.find(isPrompt) ?? turn[0]) as Message;
       const row = {
         ...noTotals(),
-        ...{
-          messageId: prompt.id,
-          prompt: oneLine(spokenText(prompt), 160),
-          account: accountOf(turn),
-          time: prompt.createdAt,
-        },
-        ...{
-          subagentCost: 0,
-          context: 0,
-          cacheMisses: 0,
-          compacted: turn.some(({ isCompaction }) => isCompaction),
-          inherited: prompt.inherited === true,
-        },
+        messageId: prompt.id,
+        prompt: oneLine(spokenText(prompt), 160),
+        account: accountOf(turn),
+        time: prompt.createdAt,
+        subagentCost: 0,
+        context: 0,
+        cacheMisses: 0,
+        compacted: turn.some(({ isCompaction }) => isCompaction),
+        inherited: prompt.inherited === true,
       };
       for (const request of turn.flatMap((message) => requestOf(message) ?? [])) {
         if (!copies.has(request.copyMark)) addTo(row, totalsOfRequest(request, usage.estimate(request, session)));
@@ -77,20 +73,19 @@ export const sessionCost = defineQuery({
       return row;
     });
 
-    // A subagent's request belongs to the turn that was under way.
-    const byTurn = {
-      ...usage,
-      accounts: usage.accounts.filter(
-        (account) => account.session !== session && usage.selection.hasSession(account.session),
-      ),
-    };
-    turns.forEach((turn, index) => {
-      const period = { from: index === 0 ? 0 : turn.time, to: turns[index + 1]?.time ?? Infinity };
-      for (const { totals } of cellsOf({ ...byTurn, selection: { ...usage.selection, period } })) {
+    const total = turns.reduce(addTo, noTotals());
+    for (const account of usage.accounts) {
+      if (account.session === session || !usage.selection.hasSession(account.session)) continue;
+      for (const request of account.requests) {
+        const totals = totalsOfRequest(request, usage.estimate(request, account.session));
+        addTo(total, totals);
+        // A subagent's request belongs to the turn that was under way.
+        const turn = turns.findLast(({ time }) => time <= request.time) ?? turns[0];
+        if (!turn) continue;
         addTo(turn, totals);
         turn.subagentCost += totals.cost;
       }
-    });
-    return { session: sessionRow(session, context.listing), total: turns.reduce(addTo, noTotals()), turns };
+    }
+    return { session: sessionRow(session, context.listing), total, turns };
   },
 });
