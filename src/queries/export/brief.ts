@@ -4,7 +4,8 @@ import { distinct } from '../../shared/collections';
 import { clip } from '../../shared/format';
 import { shortenPath } from '../../shared/paths';
 import { accountOf, splitIntoTurns } from '../transcript/turns';
-import { code, type ExportedSession, fenced, plain, prose } from './markdown';
+import { code, fenced, plain, prose } from './inert-text';
+import type { ExportedSession } from './markdown';
 
 /** In characters. The end of a session matters most to whoever takes it over. */
 const ROOM = { prompt: 1500, answer: 700, lastAnswer: 4000, failure: 600 };
@@ -15,7 +16,7 @@ function turnBlocks(turn: Message[], number: number, isLast: boolean): string[] 
   const answer = turn.findLast((message) => message.role === 'assistant' && spokenText(message));
   return [
     `## Turn ${number}`,
-    prompt ? `**Asked:** ${prose(clip(spokenText(prompt), ROOM.prompt))}` : '',
+    prompt ? `**Asked:**\n\n${prose(clip(spokenText(prompt), ROOM.prompt))}` : '',
     `**Did:** ${plain(accountOf(turn))}`,
     answer ? `**Answered:**\n\n${prose(clip(spokenText(answer), isLast ? ROOM.lastAnswer : ROOM.answer))}` : '',
   ];

@@ -5,8 +5,7 @@ import type { Context } from '../context';
 import { defineQuery } from '../query';
 import { sessionIdField } from '../scope';
 import { sessionRow } from '../sessions/session-row';
-import { toBrief } from './brief';
-import { type ExportedSession, toMarkdown } from './markdown';
+import type { ExportedSession } from './markdown';
 
 const output = z.object({ content: z.string(), secretsMasked: z.number() });
 
@@ -55,7 +54,7 @@ export const exportSession = defineQuery({
     );
     const [top, ...rest] = masked;
     const render = {
-      markdown: () => toMarkdown(masked),
+      markdown: async () => (await import('./markdown')).toMarkdown(masked),
       html: async () => (await import('./html')).toHtml(masked),
       json: () => `${JSON.stringify({ ...top, subagents: rest }, null, 2)}\n`,
     };
@@ -70,6 +69,7 @@ export const sessionContext = defineQuery({
 
   async run({ sessionId }, context) {
     const { masked, count } = await gather(context, [context.session(sessionId)], true);
+    const { toBrief } = await import('./brief');
     return { content: toBrief(masked[0] as ExportedSession), secretsMasked: count };
   },
 });

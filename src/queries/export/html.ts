@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
+import { oneLine } from '../../shared/format';
 import { createMarkdown } from '../../shared/markdown';
 import { type ExportedSession, toMarkdown } from './markdown';
+
+const IMAGE_DATA = /^data:image\/[\w.+-]+;base64,[\w+/=-]*$/;
 
 const STYLE = `
 :root { color-scheme: light dark; }
@@ -30,10 +33,10 @@ export function toHtml(sessions: ExportedSession[]): string {
   const escape: (text: string) => string = markdown.utils.escapeHtml;
   const images = sessions
     .flatMap(({ messages }) => messages.flatMap(({ parts }) => parts))
-    .flatMap((part) => (part.type === 'file' && part.dataUrl?.startsWith('data:image/') ? [part] : []))
+    .flatMap((part) => (part.type === 'file' && IMAGE_DATA.test(part.dataUrl ?? '') ? [part] : []))
     .map(
       ({ name, dataUrl = '' }) =>
-        `<figure><img src="${escape(dataUrl)}" alt=""><figcaption>${escape(name)}</figcaption></figure>`,
+        `<figure><img src="${escape(dataUrl)}" alt=""><figcaption>${escape(oneLine(name))}</figcaption></figure>`,
     );
   const policy = `default-src 'none'; img-src data:; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`;
 
@@ -43,7 +46,7 @@ export function toHtml(sessions: ExportedSession[]): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>${escape(sessions[0]?.session.title ?? '')}</title>
+<title>${escape(oneLine(sessions[0]?.session.title ?? ''))}</title>
 <style>${STYLE}</style>
 </head>
 <body>

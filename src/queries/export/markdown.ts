@@ -1,57 +1,14 @@
-import { withoutEscapes } from '../../opencode/content';
 import type { Message, Part, ToolPart } from '../../opencode/model';
-import { formatCost, formatDateTime, oneLine } from '../../shared/format';
+import { formatCost, formatDateTime } from '../../shared/format';
 import { messageLabels } from '../../shared/labels';
 import type { SessionRow } from '../sessions/session-row';
+import { code, fenced, plain, prose } from './inert-text';
 
 export interface ExportedSession {
   session: SessionRow;
   cost: number;
   messages: Message[];
 }
-
-function ticks(text: string, least: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
-}
-
-export function fenced(text: string, language: string = ''): string {
-  const fence = ticks(text, 3);
-  return `${fence}${language}\n${withoutEscapes(text).replace(/\n$/, '')}\n${fence}`;
-}
-
-export function code(text: string): string {
-  const line = oneLine(text, 300);
-  const [tick, pad] = [ticks(line, 1), line.includes('`') ? ' ' : ''];
-  return line && `${tick}${pad}${line}${pad}${tick}`;
-}
-
-/** For text that was never Markdown, such as a title. */
-export function plain(text: string): string {
-  return oneLine(text, 500).replace(/[\\`*_[\]<>&~|]/g, '\\$&');
-}
-
-/** Markdown from history. Outside code, its tags and images become text, and a fence left open is closed. */
-export function prose(text: string): string {
-  let fence: string | undefined;
-  const lines = text
-    .trim()
-    .split(/\r\n?|\n/)
-    .map((line) => {
-      const [, marks, rest = ''] = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)/.exec(line) ?? [];
-      if (fence) {
-        if (marks?.startsWith(fence) && !rest.trim()) fence = undefined;
-        return line;
-      }
-      fence = marks;
-      return line.replace(
-        /\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|(<(?!https?:)(?=[a-z/!?])|\](?=\(\s*<?(?:javascript|command|vscode|data):))|!\[/gi,
-        (match, span, risky) => (span || match.startsWith('\\') ? match : risky ? `\\${match}` : '\\!['),
-      );
-    });
-  return [...lines, ...(fence ? [fence] : [])].join('\n');
-}
-
-const quoted = (markdown: string): string => markdown.replace(/^/gm, '> ');
 
 function callBlocks(call: ToolPart): string[] {
   const outcome = call.exitCode ? ` (exit ${call.exitCode})` : call.status === 'completed' ? '' : ` (${call.status})`;
@@ -63,8 +20,8 @@ function callBlocks(call: ToolPart): string[] {
     );
   else if (patches.length > 0)
     blocks.push(...patches.map((patch) => fenced(patch.slice(Math.max(0, patch.indexOf('---'))), 'diff')));
-  else if (typeof call.input.content === 'string') blocks.push(fenced(call.input.content));
-  else if (typeof call.input.command === 'string')
+  else if (call.kind === 'edit' && typeof call.input.content === 'string') blocks.push(fenced(call.input.content));
+  else if (call.kind === 'command' && typeof call.input.command === 'string')
     blocks.push(fenced(`$ ${call.input.command}\n${call.output}`, 'console'));
   else {
     if (call.kind === 'edit' || call.kind === 'other' || call.kind === 'subagent')
@@ -79,7 +36,7 @@ function partBlocks(part: Part): string[] {
     case 'text':
       return !part.text ? [] : part.injected ? ['_Added by OpenCode:_', fenced(part.text)] : [prose(part.text)];
     case 'reasoning':
-      return part.text ? [quoted(`_Reasoning_\n\n${prose(part.text)}`)] : [];
+      return part.text ? [prose(`_Reasoning_\n\n${part.text.trim()}`, { quoted: true })] : [];
     case 'tool':
       return callBlocks(part);
     case 'file':

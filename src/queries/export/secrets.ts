@@ -1,7 +1,8 @@
 // Finds likely secrets in text that is about to leave the editor.
 import { lintSource } from '@secretlint/core';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import { isFields, leaves } from '../../opencode/json-values';
+import { withoutEscapes } from '../../opencode/content';
+import { isFields } from '../../opencode/json-values';
 
 const MASK = '[secret masked]';
 const SHORTEST_SECRET = 6;
@@ -13,28 +14,45 @@ const LIBRARY_RULES = rules
 
 /** What secretlint leaves alone, to spare a repository false alarms. Here a miss costs more. Group 1 is the secret. */
 const LOOSER_PATTERNS = [
-  /\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[a-z]-[\w-]{10,})/g,
-  /\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/g,
+  /(?:\b|\\[nrt])(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[a-z]-[\w-]{10,})/g,
+  /(?:\b|\\[nrt])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/g,
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----[^]{0,10000}?(?:-----END [A-Z ]*PRIVATE KEY-----|(?=\0)|$))/g,
   /\b(?:Bearer|Authorization:? *Basic) +((?=[\w.~+/-]*[\d=])[\w.~+/=-]{12,})/gi,
   /:\/\/[^\s:/@\0]{0,100}:([^\s@/$\0]{3,200})@/g,
-  /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:[_-]?key)?["']? *[:=] *["']([^\s"'$<{\0]{8,})["']/gi,
+  /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:[_-]?key)?\\?["']? *[:=] *\\?["']([^\s"'$<{\0]{8,}?)\\?["']/gi,
+  /--[\w-]{0,20}(?:secret|token|password|api-key) +["']?((?=[^\s\0]*\d)[^\s"'$<{\0-][^\s"'\0]{7,})/gi,
   /(?:SECRET|TOKEN|PASSW(?:OR)?D|_PASS|_KEY|APIKEY)[A-Z_]{0,20}(?:=|: +)(?!process\.|os\.)([^\s"'$<{(\0]{8,})(?![^\s\0]*\()/g,
   /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key) *[:=] *((?=[\w+/-]*\d)[\w+/=!@#%^*-]{8,})(?![\w.(])/gi,
 ];
 const SECRET_FIELD = /(?:secret|token|passw(?:or)?d|api[_-]?key|authorization)$/i;
 
-function mapStrings(value: unknown, change: (text: string, key: string) => string, key: string = ''): unknown {
-  if (typeof value === 'string') return change(value, key);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, key));
+/** The model's own words, which a secret such as "assistant" must not blank out. In a tool's input, any field is text. */
+const STRUCTURE = new Set(['type', 'role', 'kind', 'status', 'action', 'layout', 'onlyIn', 'dataUrl']);
+
+/** Changes the text in a value. Colour codes go first, since they can split a secret or hide its start. */
+function mapText(
+  value: unknown,
+  change: (text: string, key: string) => string,
+  key: string = '',
+  isInput: boolean = false,
+): unknown {
+  if (typeof value === 'string') return !isInput && STRUCTURE.has(key) ? value : change(withoutEscapes(value), key);
+  if (Array.isArray(value)) return value.map((item) => mapText(item, change, key, isInput));
   if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, change, name)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, mapText(item, change, name, isInput || key === 'input')]),
+  );
 }
 
 async function findSecrets(value: unknown): Promise<string[]> {
-  const content = leaves(value)
-    .filter((text) => !text.startsWith('data:'))
-    .join('\n\0\n');
+  const texts: string[] = [];
+  const inSecretFields: string[] = [];
+  mapText(value, (text, key) => {
+    texts.push(text);
+    if (SECRET_FIELD.test(key)) inSecretFields.push(text);
+    return text;
+  });
+  const content = texts.join('\n\0\n');
   const source = { content: `\n${content}`, filePath: 'history.txt', contentType: 'text' as const };
   const { messages } = await lintSource({
     source,
@@ -43,8 +61,8 @@ async function findSecrets(value: unknown): Promise<string[]> {
   const found = [
     ...messages.map(({ range }) => source.content.slice(...range)),
     ...LOOSER_PATTERNS.flatMap((pattern) => [...content.matchAll(pattern)].map(([, secret = '']) => secret)),
+    ...inSecretFields,
   ];
-  mapStrings(value, (text, key) => (SECRET_FIELD.test(key) && found.push(text), text));
   const secrets = found.flatMap((secret) => secret.split('\0')).map((secret) => secret.trim());
   return [...new Set(secrets)].filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
 }
@@ -59,5 +77,5 @@ export async function maskSecrets<Value>(value: Value): Promise<{ masked: Value;
       (rest, secret) => (rest.includes(secret) ? (used.add(secret), rest.replaceAll(secret, MASK)) : rest),
       text,
     );
-  return { masked: mapStrings(value, mask) as Value, count: used.size };
+  return { masked: mapText(value, mask) as Value, count: used.size };
 }
