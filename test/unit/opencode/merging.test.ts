@@ -1,8 +1,11 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { unpackFixture } from '../../support/fixtures';
 import { lensOn } from '../../support/lens';
+import { useOwnEnvironment } from '../../support/own-environment';
 import { temporaryFolder } from '../../support/temporary';
 import { NOON, WrittenHistory } from '../../support/written-history';
+
+useOwnEnvironment();
 
 const IMPORT = NOON + 60_000;
 
@@ -96,10 +99,11 @@ test('a session only in a channel file names that file', async () => {
   expect(await reasonsIn(main)).toEqual({ own: ['opencode-local.db'] });
 });
 
-test('a session whose folder is gone says so', async () => {
+test("a session in the user's own history says that its folder is gone", async () => {
   const present = temporaryFolder();
   const history = new WrittenHistory('2.x').session('here', { directory: present });
   history.session('gone', { directory: `${present}/gone` }).save();
+  vi.stubEnv('OPENCODE_DB', history.database);
   const lens = lensOn(history.dataDir);
   // The list does not wait long for a folder to answer.
   await expect
