@@ -70,11 +70,12 @@ export function totalsRow(total: Totals, previous?: Totals): TemplateResult {
   const compared = (name: string, of: (totals: Totals) => number, format: (value: number) => string): TemplateResult =>
     figure(name, format(of(total)), comparison(of(total), previous && of(previous), format));
   const estimate = figure(
-    'Estimate where $0 was recorded',
+    'Estimated cost',
     total.estimated > 0 ? MEASURES.estimated.format(total.estimated) : 'Unpriced',
     total.unpriced > 0
-      ? html`${plural(total.unpriced, 'request')} unpriced. ${link('Set Prices', () => host.editPrices())}`
-      : 'At list prices',
+      ? html`No price for ${plural(total.unpriced, 'request')} that recorded $0.
+        ${link('Set Prices', () => host.editPrices())}`
+      : 'At list prices, where $0 was recorded',
   );
   return html`<dl class="totals">
     ${compared('Recorded cost', MEASURES.cost.of, formatCost)}

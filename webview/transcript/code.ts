@@ -31,6 +31,16 @@ export function markdown(text: string): unknown {
   return html`<div class="markdown">${guard([text], () => unsafeHTML(renderer.render(text)))}</div>`;
 }
 
+/** The words of some Markdown, without its marks. */
+export function withoutMarkup(text: string): string {
+  const words = ({ type, content }: { type: string; content: string }): string =>
+    type.endsWith('break') ? ' ' : content;
+  return renderer
+    .parse(text, {})
+    .map(({ children, content }) => children?.map(words).join('') ?? content)
+    .join(' ');
+}
+
 export function highlighted(code: string, language: string): unknown {
   return guard([code, language], () => {
     const marked = highlight(code, language);

@@ -4,6 +4,7 @@ import { sumOf } from '../../src/shared/collections';
 import { formatCost, formatDuration, formatTokens, oneLine, plural } from '../../src/shared/format';
 import { isOpenTodo } from '../../src/shared/labels';
 import { joined, link } from '../shared/element';
+import { withoutMarkup } from './code';
 import { host } from './connection';
 import { fold } from './fold';
 import { checklist, lineChanges, pathLink } from './tool-views';
@@ -39,7 +40,7 @@ export function summaryCard(
   };
   const excerpt = (place: Place & { text: string }): unknown =>
     html`<button class="excerpt" dir="auto" @click=${() => reveal(place)}>
-      ${oneLine(place.text, 400) || 'An attachment'}
+      ${oneLine(withoutMarkup(place.text), 400) || 'An attachment'}
     </button>`;
   const subagentCost = sumOf(subagents, ({ cost }) => cost);
   const cost = summary.cost + subagentCost > 0 ? formatCost(summary.cost) : '$0 recorded';

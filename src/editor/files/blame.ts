@@ -83,7 +83,7 @@ function marginType(background?: string): vscode.TextEditorDecorationType {
 
 /** Who wrote each line: on hover, and in a margin that can be switched on for a file. */
 export function registerBlame(history: History): vscode.Disposable {
-  const types = { claimed: marginType('editor.wordHighlightBackground'), unclaimed: marginType() };
+  const types = { claimed: marginType('editorInlayHint.background'), unclaimed: marginType() };
   const annotated = new WeakSet<vscode.TextDocument>();
   let known = new WeakMap<vscode.TextDocument, { version: number; blame: Promise<Blame> }>();
 

@@ -19,13 +19,13 @@ const REST_MS = 500;
 export class FileHistoryView implements vscode.TreeDataProvider<Node> {
   readonly #history: History;
   readonly #changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.#changed.event;
   readonly #view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this, showCollapseAll: true });
   readonly #refresher = new Refresher(() => this.#load(), REST_MS);
   readonly #loading = new Latest();
   readonly #owned: vscode.Disposable[];
   #path: string | undefined;
   #shown: { path: string; answer: Answer<'file-history'> } | undefined;
-  readonly onDidChangeTreeData = this.#changed.event;
 
   constructor(history: History) {
     this.#history = history;
