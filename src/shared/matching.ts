@@ -1,4 +1,5 @@
-import { fold, isAscii, isUnspaced, piecesOf, type Word, wordsOf } from './words';
+import { entryOf } from './collections';
+import { fold, isUnspaced, piecesOf, type Word, wordsOf } from './words';
 
 /** A word, or words that must follow one another. */
 export interface Term {
@@ -20,45 +21,72 @@ export function termOf(text: string, prefix: boolean): Term | undefined {
   return previous && previous.end > last.start ? { words: words.slice(0, -1), prefix: false } : { words, prefix: true };
 }
 
-/** A quick test that spares splitting most texts. Words are letters and digits, so none is special in a pattern. */
-function mayHold(lowerCase: string, words: string[]): boolean {
-  return words.length === 1 ? lowerCase.includes(words[0] ?? '') : new RegExp(words.join('[^a-z0-9]+')).test(lowerCase);
+/** No word crosses the end of a stretch, so each can be split alone. */
+const STRETCH = /[A-Za-z0-9\x80-\uffff]+/g;
+const IN_STRETCH = /[A-Za-z0-9\x80-\uffff]/;
+const cluesByTerm = new WeakMap<Term, RegExp>();
+
+/** Matches wherever a term may start: at its first word in plain letters, or at anything that folding could change. */
+function clueTo(term: Term): RegExp {
+  const [first = ''] = term.words;
+  return entryOf(cluesByTerm, term, () => new RegExp(`${exactPattern(first, '').source}|[\\x80-\\uffff]`, 'gi'));
 }
 
-/** A text, split once to look for any number of terms in it. */
+/** The words of the first stretch from `start` on, and where it ends. */
+function stretchFrom(text: string, start: number): [words: Word[], end: number] {
+  STRETCH.lastIndex = start;
+  const found = STRETCH.exec(text);
+  return found ? [wordsOf(found[0], found.index), found.index + found[0].length] : [[], text.length];
+}
+
+/** Looks for terms in a text. It splits only the stretches that may hold one, since tool output is long. */
 export class Matcher {
   readonly #text: string;
-  /** Only for ASCII, where letter case alone keeps a word from being a plain part of the text. */
-  readonly #lowerCase: string | undefined;
-  #split: Word[] | undefined;
 
   constructor(text: string) {
     this.#text = text;
-    this.#lowerCase = isAscii(text) ? text.toLowerCase() : undefined;
   }
 
-  get #words(): Word[] {
-    return (this.#split ??= wordsOf(this.#text));
-  }
-
-  find({ words, prefix }: Term): Range[] {
-    if (this.#lowerCase !== undefined && !mayHold(this.#lowerCase, words)) return [];
-    const fits = (word: Word | undefined, index: number): boolean =>
-      prefix && index === words.length - 1
-        ? Boolean(word?.text.startsWith(words[index] ?? ''))
-        : word?.text === words[index];
-    const last = words.at(-1) ?? '';
+  /** Stops once it has at least `enough` matches. */
+  find(term: Term, enough: number = Infinity): Range[] {
+    const text = this.#text;
+    const clue = clueTo(term);
     const ranges: Range[] = [];
-    this.#words.forEach((word, at) => {
-      if (words.every((_, index) => fits(this.#words[at + index], index))) {
-        const { start, end } = this.#words[at + words.length - 1] as Word;
+    clue.lastIndex = 0;
+    for (let found; ranges.length < enough && (found = clue.exec(text));) {
+      let start = found.index;
+      while (start > 0 && IN_STRETCH.test(text.charAt(start - 1))) start--;
+      const [words, end] = stretchFrom(text, start);
+      this.#findAmong(words, end, term, ranges);
+      clue.lastIndex = end;
+    }
+    return ranges;
+  }
+
+  /** Adds the matches that start at one of `words`, reading on from `end` as far as a phrase needs. */
+  #findAmong(words: Word[], end: number, { words: wanted, prefix }: Term, ranges: Range[]): void {
+    let [following, readTo] = [words, end];
+    const wordAt = (position: number): Word | undefined => {
+      while (position >= following.length && readTo < this.#text.length) {
+        const [more, next] = stretchFrom(this.#text, readTo);
+        [following, readTo] = [following.concat(more), next];
+      }
+      return following[position];
+    };
+    const fits = (word: Word | undefined, index: number): boolean =>
+      prefix && index === wanted.length - 1
+        ? Boolean(word?.text.startsWith(wanted[index] ?? ''))
+        : word?.text === wanted[index];
+    const last = wanted.at(-1) ?? '';
+    words.forEach((word, at) => {
+      if (wanted.every((_, index) => fits(wordAt(at + index), index))) {
+        const { start, end } = wordAt(at + wanted.length - 1) as Word;
         ranges.push([word.start, isUnspaced(last) ? Math.min(end, start + last.length) : end]);
-      } else if (words.length === 1 && word.text.includes(last)) {
+      } else if (wanted.length === 1 && word.text.includes(last)) {
         const piece = piecesOf(this.#text.slice(word.start, word.end)).find((candidate) => fits(candidate, 0));
         if (piece) ranges.push([word.start + piece.start, word.start + piece.end]);
       }
     });
-    return ranges;
   }
 }
 

@@ -8,6 +8,7 @@ const RUN = new RegExp(
 );
 const ASCII_RUN = /[A-Za-z0-9]+/g;
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'v');
+const WORD_CHARACTER = /[\p{L}\p{N}\p{M}]/gu;
 const NOT_ASCII = /[^\0-\x7f]/;
 /** Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel marks. Other scripts' marks make different words. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0640|\u0670|[^\p{L}\p{N}\p{M}\p{So}]/gu;
@@ -56,7 +57,7 @@ export function wordsOfRun(run: string, offset: number = 0): Word[] {
     const text = fold(run);
     return text ? [{ text, start: offset, end: offset + run.length }] : [];
   }
-  const characters = [...run.normalize('NFKC')];
+  const characters = run.normalize('NFKC').match(WORD_CHARACTER) ?? []; // ㈠ normalises to brackets and all
   const limit = offset + run.length; // normalising can change the length
   let start = offset;
   return characters.map((character, index) => {
@@ -67,8 +68,8 @@ export function wordsOfRun(run: string, offset: number = 0): Word[] {
   });
 }
 
-export function wordsOf(text: string): Word[] {
-  return [...text.matchAll(patternFor(text))].flatMap((match) => wordsOfRun(match[0], match.index));
+export function wordsOf(text: string, offset: number = 0): Word[] {
+  return [...text.matchAll(patternFor(text))].flatMap((match) => wordsOfRun(match[0], offset + match.index));
 }
 
 /** What else an identifier is found by: `getUserName` by `get`, `user`, `name` and `username`. */

@@ -2,7 +2,7 @@
 import { type PassageKind, passagesOf } from '../../opencode/content';
 import type { Message } from '../../opencode/model';
 import { distinct } from '../../shared/collections';
-import { piecesOf, runsOf, wordsOfRun } from '../../shared/words';
+import { piecesOf, runsOf, type Word, wordsOfRun } from '../../shared/words';
 import { copyMark } from '../fork-copies';
 import type { IndexDefinition } from './definition';
 import { touchesOf } from './touches';
@@ -22,44 +22,46 @@ export const PASSAGES_PER_SLOT = 2 ** 24;
 export const FLAG_MARK = '\u2010';
 const FLAG = /(?<= -)[A-Za-z][A-Za-z0-9]*/g;
 
+/** The vocabulary files words by their length, up to this one. */
+export const LONG_WORD = 24;
+
 const TIER_OF = new Map(
   Object.entries(TIERS).flatMap(([tier, kinds]) => kinds.map((kind): [PassageKind, string] => [kind, tier])),
 );
 
 interface Run {
   words: string;
-  pieces: string;
-  lastPassage: number;
+  pieces: string[];
 }
 
 /** Turns passages into the space-separated tokens that FTS4's simple tokenizer takes as they are. */
 class Tokenizer {
   readonly #runs = new Map<string, Run>();
-  #passage = 0;
 
-  /** Tool text is five times the rest, so it keeps only its distinct words, and no order. */
-  tokens(text: string, keepOrder: boolean): [tokens: string, length: number] {
+  tokens(text: string): [tokens: string, length: number] {
     const words: string[] = [];
-    const extras = (text.match(FLAG) ?? []).map((flag) => FLAG_MARK + flag.toLowerCase());
-    this.#passage++;
+    const extras = new Set((text.match(FLAG) ?? []).map((flag) => FLAG_MARK + flag.toLowerCase()));
     for (const written of runsOf(text)) {
       const run = this.#runs.get(written) ?? this.#learn(written);
-      if (!keepOrder && run.lastPassage === this.#passage) continue;
-      run.lastPassage = this.#passage;
       words.push(run.words);
-      if (run.pieces) extras.push(run.pieces);
+      for (const piece of run.pieces) extras.add(piece);
     }
-    // The extras come last and apart, where they cannot take part in a phrase.
-    return [`${words.join(' ')} ${FLAG_MARK} ${extras.join(' ')}`, words.length];
+    // The extras come last, apart and sorted, so that they seldom pass for a phrase.
+    return [`${words.join(' ')} ${FLAG_MARK} ${[...extras].sort().join(' ')}`, words.length];
   }
 
   #learn(written: string): Run {
-    const join = (words: { text: string }[]): string => words.map(({ text }) => text).join(' ');
-    const run = { words: join(wordsOfRun(written)), pieces: join(piecesOf(written)), lastPassage: 0 };
+    const texts = (words: Word[]): string[] => words.map(({ text }) => text);
+    const run = { words: texts(wordsOfRun(written)).join(' '), pieces: texts(piecesOf(written)) };
     // A copy, because a slice would keep its whole passage in memory.
     this.#runs.set(written.length < 13 ? written : structuredClone(written), run);
     return run;
   }
+}
+
+/** How a path is spelled in the `files` table. macOS may store an accent apart from its letter. */
+export function fileKey(path: string): string {
+  return path.normalize().toLowerCase().replaceAll('\\', '/');
 }
 
 /** A prompt is filed under the model and agent that answered it. */
@@ -70,6 +72,18 @@ function responders(messages: Message[]): (Message | undefined)[] {
     .map((message) => (next = message.model ? message : next))
     .reverse();
 }
+
+/** Every distinct word once more, between spaces, because FTS4 is far too slow at going through its own. */
+const VOCABULARY = `
+  CREATE TABLE vocabulary (initial TEXT, length INTEGER, words BLOB);
+  INSERT INTO vocabulary
+    SELECT substr(term, 1, 1) AS initial, min(length(term), ${LONG_WORD}) AS size,
+      CAST(' ' || group_concat(term, ' ') || ' ' AS BLOB)
+    FROM (${Object.keys(TIERS)
+      .map((tier) => `SELECT term FROM ${tier}_vocabulary WHERE col = '*'`)
+      .join(' UNION ')})
+    GROUP BY initial, size;
+  CREATE INDEX vocabulary_by_initial ON vocabulary (initial, length);`;
 
 export const wordsIndex: IndexDefinition = {
   depth: 'content',
@@ -88,6 +102,7 @@ export const wordsIndex: IndexDefinition = {
     Object.keys(TIERS)
       .map((tier) => `INSERT INTO ${tier} (${tier}) VALUES ('optimize');`)
       .join('') +
+    VOCABULARY +
     'CREATE TABLE sizes AS SELECT tier, count(*) AS passages, sum(length) AS length FROM passages GROUP BY tier; VACUUM',
 
   start(shard) {
@@ -99,7 +114,7 @@ export const wordsIndex: IndexDefinition = {
         const { provider = '', model = '', agent = '' } = answeredBy[index] ?? {};
         for (const { kind, text, part, call } of passagesOf(message)) {
           const tier = TIER_OF.get(kind) as Tier;
-          const [tokens, length] = tokenizer.tokens(text, tier !== 'tools');
+          const [tokens, length] = tokenizer.tokens(text);
           const failed = Number(kind === 'error' || call?.status === 'failed');
           shard.run(`INSERT INTO ${tier} (docid, tokens) VALUES (?, ?)`, [++id, tokens]);
           shard.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', [
@@ -108,7 +123,7 @@ export const wordsIndex: IndexDefinition = {
           ]);
         }
       });
-      for (const path of distinct(messages.flatMap(touchesOf).map((touch) => touch.path.toLowerCase()))) {
+      for (const path of distinct(messages.flatMap(touchesOf).map((touch) => fileKey(touch.path)))) {
         shard.run('INSERT INTO files VALUES (?, ?)', [slot, path]);
       }
     };

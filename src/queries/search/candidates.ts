@@ -1,16 +1,18 @@
 // Asks the words index which passages may match, best first.
 import type { IndexView, Slice } from '../../cache/index-view';
-import { FLAG_MARK, PASSAGES_PER_SLOT, type Tier } from '../../cache/indexes/words';
+import { PASSAGES_PER_SLOT, type Tier } from '../../cache/indexes/words';
 import type { Session } from '../../opencode/model';
 import { sumOf } from '../../shared/collections';
 import { DAY } from '../../shared/format';
-import type { Term } from '../../shared/matching';
 import type { SessionTest } from '../scope';
 import type { Filters } from './filters';
+import { matchExpression, withoutBroadPrefix } from './match-expression';
 import type { Reading } from './reading';
 
 /** Ranking stops at about this many matches, newest first, and goes on only if more hits are wanted. */
 const RANKED_AT_ONCE = 400;
+/** Checking this many passages of a shard against the source is quicker than looking up a broad prefix. */
+const FEW_PASSAGES = 24;
 const BM25 = { k1: 1.2, b: 0.75 };
 const RECENCY = { lift: 0.5, halfLife: 30 * DAY };
 const NEARBY_LIFT = 1.5;
@@ -37,22 +39,6 @@ export function lift(time: number, isNearby: boolean): number {
   return (1 + RECENCY.lift * 2 ** (-Math.max(0, Date.now() - time) / RECENCY.halfLife)) * (isNearby ? NEARBY_LIFT : 1);
 }
 
-/** Words hold only letters and digits, so nothing in them is FTS syntax. */
-function matchExpression({ required, excluded, flags }: Reading, hasOrder: boolean): string {
-  const phrase = (words: string[], prefix: boolean): string => `"${words.join(' ')}${prefix ? '*' : ''}"`;
-  const all = ({ words, prefix }: Term): string => {
-    if (words.length > 1 && hasOrder) return phrase(words, prefix);
-    // Matching the whole word as well ranks it above its completions.
-    const last = (word: string): string =>
-      prefix ? `(${phrase([word], true)} OR ${phrase([word], false)})` : phrase([word], false);
-    return words.map((word, index) => (index < words.length - 1 ? phrase([word], false) : last(word))).join(' ');
-  };
-  const wanted = [...required.map(all), ...flags.map(({ flag }) => phrase([FLAG_MARK + flag], false))].join(' ');
-  // An excluded phrase is left to the check against the source.
-  const unwanted = excluded.filter(({ words }) => words.length === 1).map(({ words, prefix }) => phrase(words, prefix));
-  return wanted && unwanted.length > 0 ? `(${wanted}) NOT (${unwanted.join(' OR ')})` : wanted;
-}
-
 /** The slots of a slice that pass the filters on sessions, as a mask. */
 export function maskOf(slice: Slice, { sessions, files }: Filters): string | undefined {
   if (files.length === 0) return slice.mask(sessions);
@@ -77,6 +63,11 @@ function rowsOf(slice: Slice, tier: Tier, match: string, filters: Filters): Row[
   ]);
 }
 
+function hasFew({ shard }: Slice, tier: Tier, match: string): boolean {
+  const sql = `SELECT docid FROM ${tier} WHERE ${tier} MATCH ? LIMIT 1 OFFSET ${FEW_PASSAGES}`;
+  return shard.rows(sql, [match]).length === 0;
+}
+
 /** FTS4 gives three numbers for each phrase: hits in the row, hits in the shard, and rows with a hit. */
 function numbersOf(matchInfo: Uint8Array | null | undefined): Uint32Array {
   return matchInfo ? new Uint32Array(matchInfo.buffer, matchInfo.byteOffset, matchInfo.length / 4) : new Uint32Array();
@@ -91,7 +82,9 @@ function scorer(found: [Slice, Row[]][], tier: Tier): (row: Row) => number {
   const passages = sumOf(sizes, ([count = 0]) => count);
   const averageLength = sumOf(sizes, ([, length = 0]) => length) / passages || 1;
   const perShard = found.map(([, rows]) => numbersOf(rows[0]?.[7]));
-  const rarity = Array.from({ length: (perShard[0]?.length ?? 0) / 3 }, (_, phrase) => {
+  // Some shards may have been asked without the last word.
+  const phrases = perShard.length > 0 ? Math.min(...perShard.map(({ length }) => length / 3)) : 0;
+  const rarity = Array.from({ length: phrases }, (_, phrase) => {
     const holding = sumOf(perShard, (numbers) => numbers[phrase * 3 + 2] ?? 0);
     return Math.log(1 + (passages - holding + 0.5) / (holding + 0.5));
   });
@@ -107,7 +100,7 @@ function scorer(found: [Slice, Row[]][], tier: Tier): (row: Row) => number {
   };
 }
 
-/** Every passage of a tier that may match, with fork copies left out. Comes in ranked batches. */
+/** Every passage of a tier that may match, with fork copies left out. Comes in ranked batches, with one for each shard, often empty, so that the caller can stop. */
 export function* candidatesOf(
   view: IndexView,
   tier: Tier,
@@ -115,12 +108,16 @@ export function* candidatesOf(
   filters: Filters,
   isNearby: SessionTest,
 ): Generator<Candidate[]> {
-  const match = matchExpression(reading, tier !== 'tools');
+  const match = matchExpression(reading);
+  const looser = withoutBroadPrefix(reading);
   let found: [Slice, Row[]][] = [];
   for (const slice of view.slices) {
-    const rows = rowsOf(slice, tier, match, filters);
+    const rows = rowsOf(slice, tier, looser && hasFew(slice, tier, looser) ? looser : match, filters);
     if (rows.length > 0) found.push([slice, rows]);
-    if (slice !== view.slices.at(-1) && sumOf(found, ([, { length }]) => length) < RANKED_AT_ONCE) continue;
+    if (slice !== view.slices.at(-1) && sumOf(found, ([, { length }]) => length) < RANKED_AT_ONCE) {
+      yield [];
+      continue;
+    }
 
     const scoreOf = scorer(found, tier);
     const ranked = found.flatMap(([{ sessions }, rows]) =>

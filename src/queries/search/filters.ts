@@ -1,3 +1,4 @@
+import { fileKey } from '../../cache/indexes/words';
 import type { PassageKind } from '../../opencode/content';
 import { namesOfTool } from '../../opencode/tools/tool-call';
 import type { SqlValue } from '../../sqlite/connection';
@@ -65,7 +66,7 @@ export async function resolveFilters(
   const given = await inProject(context, project);
   return {
     sessions: (session) => given(session) && (typed.length === 0 || typed.some((test) => test(session))),
-    files: lower(filters.file).map((file) => file.replaceAll('\\', '/').replace(/^\.\//, '')),
+    files: (filters.file ?? []).map((file) => fileKey(file).replace(/^\.\//, '')),
     kinds: new Set(kinds),
     period,
     conditions: [

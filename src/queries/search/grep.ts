@@ -1,13 +1,15 @@
 import * as z from 'zod';
-import type { Session } from '../../opencode/model';
+import type { IndexView } from '../../cache/index-view';
 import { exactPattern } from '../../shared/matching';
+import type { Context } from '../context';
 import { defineQuery, InputError } from '../query';
 import { inProject, limitField, projectField } from '../scope';
 import { type Hit, hitSchema } from './hits';
+import { isWorthNarrowing, Narrowing } from './narrowing';
+import { needOf } from './required-text';
+import type { ScanResult } from './scan';
+import { resultsOf, type Scan } from './scan-batches';
 import { MAX_QUERY_CHARACTERS } from './search';
-
-/** The first batches are small, so that the first hits come soon. */
-const BATCH_SESSIONS = { first: 8, most: 96 };
 
 const input = z.object({
   pattern: z.string().min(1).max(MAX_QUERY_CHARACTERS).describe('A JavaScript regular expression'),
@@ -36,16 +38,22 @@ function compile({ pattern, fixed, case: rule }: z.infer<typeof input>): { sourc
   }
 }
 
-function inBatches(sessions: Session[]): Session[][] {
-  const batches: Session[][] = [];
-  for (
-    let start = 0, size = BATCH_SESSIONS.first;
-    start < sessions.length;
-    size = Math.min(size * 2, BATCH_SESSIONS.most)
-  ) {
-    batches.push(sessions.slice(start, (start += size)));
+async function gatherHits(context: Context, scan: Scan, narrowing: Narrowing | undefined): Promise<Hit[]> {
+  const hits: Hit[] = [];
+  let done = 0;
+  for await (const [result, size] of resultsOf(context, scan, narrowing)) {
+    context.signal?.throwIfAborted();
+    context.skip(result.skipped);
+    for (const failure of result.failures) context.warn(failure);
+    const withoutCopies = (view: IndexView): ScanResult['hits'] =>
+      result.hits.filter(([hit, mark]) => !view.isDuplicate(mark, context.session(hit.sessionId)));
+    const unique = result.hits.some(([, mark]) => mark) ? await context.useIndex('usage', withoutCopies) : result.hits;
+    const found = unique.slice(0, scan.limit - hits.length).map(([hit]) => hit);
+    for (const hit of found) hits.push(hit);
+    context.report({ activity: 'scanning', done: (done += size), total: scan.sessions.length, hits: found });
+    if (hits.length >= scan.limit) break;
   }
-  return batches;
+  return hits;
 }
 
 export const grep = defineQuery({
@@ -57,41 +65,12 @@ export const grep = defineQuery({
 
   async run(question, context) {
     const pattern = compile(question);
-    const limit = question.limit || Infinity;
     const sessions = context.listing.sessions.filter(await inProject(context, question.project));
-    const finished = new AbortController();
-    const signal = AbortSignal.any([finished.signal, ...(context.signal ? [context.signal] : [])]);
-    const scans = inBatches(sessions).map((batch) => {
-      const scan = context.services.tasks.run(
-        'scanSessions',
-        { sessions: batch, pattern, limit },
-        { urgent: true, signal },
-      );
-      scan.catch(() => {}); // the batches after the last one needed are dropped
-      return { scan, size: batch.length };
-    });
-
-    const hits: Hit[] = [];
-    let done = 0;
-    try {
-      for (const { scan, size } of scans) {
-        const result = await scan;
-        signal.throwIfAborted();
-        context.skip(result.skipped);
-        for (const failure of result.failures) context.warn(failure);
-        const unique = result.hits.some(([, mark]) => mark)
-          ? await context.useIndex('usage', (view) =>
-              result.hits.filter(([hit, mark]) => !view.isDuplicate(mark, context.session(hit.sessionId))),
-            )
-          : result.hits;
-        const found = unique.slice(0, limit - hits.length).map(([hit]) => hit);
-        for (const hit of found) hits.push(hit);
-        context.report({ activity: 'scanning', done: (done += size), total: sessions.length, hits: found });
-        if (hits.length >= limit) break;
-      }
-    } finally {
-      finished.abort();
-    }
+    const scan = { pattern, sessions, limit: question.limit || Infinity };
+    const need = needOf(pattern);
+    const hits = isWorthNarrowing(context, need)
+      ? await context.useIndex('words', (view) => gatherHits(context, scan, new Narrowing(view, need)), true)
+      : await gatherHits(context, scan, undefined);
     return { hits };
   },
 });

@@ -1,14 +1,18 @@
 import * as z from 'zod';
+import { withoutEscapes } from '../../opencode/content';
 import type { Message, ToolPart } from '../../opencode/model';
+import { distinct } from '../../shared/collections';
 import { runsOf } from '../../shared/words';
 import type { Context } from '../context';
 import { defineQuery, InputError } from '../query';
 import { isTestRun } from '../transcript/turns';
 import { type Hit, hitSchema } from './hits';
-import { search } from './search';
+import { MAX_QUERY_CHARACTERS, search } from './search';
 
 const MAX_WORDS = 24;
 const MAX_HITS = 20;
+/** Leaves room for the quotes and the filter that a query adds. */
+const MAX_SELECTION = MAX_QUERY_CHARACTERS - 100;
 /** Later calls are about something else. */
 const CALLS_FOLLOWED = 60;
 
@@ -22,20 +26,23 @@ const stepSchema = z.object({
 
 export type Step = z.infer<typeof stepSchema>;
 
-/** Narrowest first: the whole text, then each line, then without what differs from run to run. */
+/** A line that names its error says more than "Tests failed", and that more than a line with no such word. */
+const SIGNS_OF_ERROR = [/(?:error|exception|panic|fatal)\b[^:]{0,20}:\s*\S/i, /error|exception|fail|panic|fatal/i, /./];
+
+/** Narrowest first: the whole text, then its most telling lines, each as it is and without what differs between runs. */
 function queriesFor(selection: string): string[] {
   const words = (text: string): string[] => runsOf(text).slice(0, MAX_WORDS);
+  const exactly = (text: string): string => `"${words(text).join(' ')}"`;
+  const loosely = (line: string): string[] => {
+    const stable = words(line.replace(/(?<!\S)\S*[\\/]\S*/g, ' ')).filter((word) => !/^\d|^[0-9a-f]{7,}$/i.test(word));
+    return stable.length > 1 ? [stable.map(exactly).join(' ')] : [];
+  };
   const lines = selection.split('\n').filter((line) => runsOf(line).length > 0);
-  const telling = lines.filter((line) => /error|exception|fail|panic|fatal/i.test(line));
-  const main = (telling.length > 0 ? telling : lines).slice(0, 2);
-  const stable = (line: string): string[] =>
-    words(line.replace(/\S*[\\/]\S*/g, ' ')).filter((word) => !/^\d|^[0-9a-f]{7,}$/i.test(word));
-  const phrases = [selection, ...main].map((text) => `"${words(text).join(' ')}"`);
-  const loose = main
-    .map(stable)
-    .filter(({ length }) => length > 1)
-    .map((found) => found.map((word) => `"${word}"`).join(' '));
-  return lines.length === 0 ? [] : [...new Set([...phrases, ...loose])];
+  const telling = SIGNS_OF_ERROR.map((sign) => lines.filter((line) => sign.test(line))).find(
+    ({ length }) => length > 0,
+  );
+  if (!telling) return [];
+  return distinct([exactly(selection), ...telling.slice(0, 2).flatMap((line) => [exactly(line), ...loosely(line)])]);
 }
 
 function passes(later: ToolPart, failed: ToolPart | undefined): boolean {
@@ -82,7 +89,7 @@ export const pastFixes = defineQuery({
   }),
 
   async run({ selection, near }, context) {
-    const queries = queriesFor(selection.slice(0, 20_000));
+    const queries = queriesFor(withoutEscapes(selection.slice(0, MAX_SELECTION)));
     if (queries.length === 0) throw new InputError('The selection has no letters or digits to search for.');
     for (const query of queries) {
       const ask = async (text: string): Promise<z.infer<typeof search.output>> =>

@@ -1,6 +1,8 @@
 import { joinRanges, Matcher, type Range, type Term, termOf } from '../../shared/matching';
 import type { ParsedQuery } from './syntax';
 
+const MATCHES_FOR_A_SNIPPET = 200;
+
 /** One way to read a query: what a passage must and must not contain. */
 export interface Reading {
   required: Term[];
@@ -14,11 +16,11 @@ export function matchIn(text: string, { required, excluded, flags }: Reading): R
   const matcher = new Matcher(text);
   const ranges: Range[] = [];
   for (const term of required) {
-    const found = matcher.find(term);
+    const found = matcher.find(term, MATCHES_FOR_A_SNIPPET);
     if (found.length === 0) return undefined;
-    ranges.push(...found.slice(0, 200));
+    ranges.push(...found.slice(0, MATCHES_FOR_A_SNIPPET));
   }
-  return excluded.some((term) => matcher.find(term).length > 0) ? undefined : joinRanges(ranges);
+  return excluded.some((term) => matcher.find(term, 1).length > 0) ? undefined : joinRanges(ranges);
 }
 
 /** Text that has a `-word` as written comes first, then text without the word. */

@@ -17,8 +17,9 @@ export class Results {
     return this.#limit - this.hits.length;
   }
 
-  accepts(sessionId: string): boolean {
-    return (this.#counts.get(sessionId) ?? 0) < this.#perSession;
+  /** Whether there is room for a hit from this session, after `expected` more. */
+  accepts(sessionId: string, expected: number = 0): boolean {
+    return (this.#counts.get(sessionId) ?? 0) + expected < this.#perSession;
   }
 
   add(hit: Hit): void {

@@ -2,7 +2,7 @@ import { createContext, Script } from 'node:vm';
 import { copyMark } from '../../cache/fork-copies';
 import { passagesOf, skippedRowsOf } from '../../opencode/content';
 import type { Message, Session, SkippedRow } from '../../opencode/model';
-import type { Reader } from '../../opencode/reader';
+import type { Reader, ReadSession } from '../../opencode/reader';
 import { sumOf } from '../../shared/collections';
 import { findPattern, type Pattern } from '../../shared/matching';
 import { InputError } from '../query';
@@ -13,6 +13,8 @@ const CHARACTERS_PER_EXTRA_MS = 5000;
 
 export interface ScanJob {
   sessions: Session[];
+  /** By session id, where the index has shown that no other message can match. */
+  onlyMessages: Map<string, Set<string>>;
   pattern: Pattern;
   /** Stop after this many hits that are not fork copies. */
   limit: number;
@@ -59,9 +61,29 @@ function scanSession(session: Session, messages: Message[], { pattern, limit }: 
   });
 }
 
+async function readOnly(session: Session, messageIds: Set<string>, reader: Reader): Promise<ReadSession> {
+  try {
+    const [entries = []] = messageIds.size > 0 ? await reader.entries([session]) : [];
+    return { session, messages: await reader.load(entries.filter(({ head }) => messageIds.has(head.id))) };
+  } catch (error) {
+    return { session, messages: [], failure: (error as Error).message };
+  }
+}
+
+async function* read({ sessions, onlyMessages }: ScanJob, reader: Reader): AsyncGenerator<ReadSession> {
+  const whole = reader.each(
+    sessions.filter(({ id }) => !onlyMessages.has(id)),
+    'content',
+  );
+  for (const session of sessions) {
+    const messageIds = onlyMessages.get(session.id);
+    yield messageIds ? await readOnly(session, messageIds, reader) : ((await whole.next()).value as ReadSession);
+  }
+}
+
 export async function scanSessions(job: ScanJob, reader: Reader): Promise<ScanResult> {
   const result: ScanResult = { hits: [], skipped: [], failures: [] };
-  for await (const { session, messages, failure } of reader.each(job.sessions, 'content')) {
+  for await (const { session, messages, failure } of read(job, reader)) {
     if (failure) result.failures.push(failure);
     result.skipped.push(...skippedRowsOf(messages));
     result.hits = result.hits.concat(scanSession(session, messages, job));

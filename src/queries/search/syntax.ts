@@ -19,6 +19,7 @@ const PIECE = new RegExp(`(-?)(?:(${FILTER_NAMES.join('|')}):(?!//)(?=\\S))?(${Q
 export function parseQuery(text: string): ParsedQuery {
   const query: ParsedQuery = { required: [], excluded: [], filters: {}, flags: [] };
   let previous = '';
+  let unclosed: string | undefined;
   for (const match of text.matchAll(PIECE)) {
     const [written, minus, name, value = ''] = match;
     const isQuoted = /^["“„]/.test(value);
@@ -34,12 +35,13 @@ export function parseQuery(text: string): ParsedQuery {
       if (flag && previous)
         query.flags.push({ flag: flag.toLowerCase(), written: `${previous} ${written}`.toLowerCase() });
     } else {
-      // The last word is still being typed, unless something has closed it.
-      const isOpen = match.index + written.length === text.trimEnd().length && /[\p{L}\p{N}\p{M}*]$/u.test(written);
-      const term = termOf(written, isOpen || written.endsWith('*'));
+      const term = termOf(written, written.endsWith('*'));
       if (term) query.required.push(term);
+      unclosed = /[\p{L}\p{N}\p{M}]$/u.test(written) && term ? written : undefined;
     }
     previous = written;
   }
+  // The last word may still be being typed. Filters after it do not close it, so that adding one only narrows.
+  if (unclosed) query.required.splice(-1, 1, termOf(unclosed, true) as Term);
   return query;
 }

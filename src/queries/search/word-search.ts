@@ -3,7 +3,7 @@ import type { IndexView } from '../../cache/index-view';
 import { type Tier, TIERS } from '../../cache/indexes/words';
 import { passagesOf } from '../../opencode/content';
 import { isUntitled } from '../../opencode/layouts/session-info';
-import type { Session } from '../../opencode/model';
+import type { Message, Session } from '../../opencode/model';
 import type { Range } from '../../shared/matching';
 import type { Context } from '../context';
 import { isWithin, type SessionTest } from '../scope';
@@ -47,6 +47,7 @@ export class WordSearch {
       for (const candidates of candidatesOf(this.#view, tier as Tier, reading, this.#filters, this.#isNearby)) {
         await this.#addPassages(candidates, reading);
         if (this.#results.room === 0) break;
+        await this.#breathe();
       }
     }
     addTitles(this.#results.room);
@@ -76,22 +77,38 @@ export class WordSearch {
   }
 
   async #addPassages(candidates: Candidate[], reading: Reading): Promise<void> {
-    for (let next = 0, misses = 0; next < candidates.length && this.#results.room > 0;) {
-      const batch: Candidate[] = [];
-      const size = Math.min(CHECKED_AT_ONCE, this.#results.room + misses);
-      for (let candidate; batch.length < size && (candidate = candidates[next]); next++) {
-        if (this.#results.accepts(candidate.session.id)) batch.push(candidate);
+    let loaded = new Map<Candidate, Message | undefined>();
+    let misses = 0;
+    for (const [index, candidate] of candidates.entries()) {
+      const { session, part } = candidate;
+      if (this.#results.room === 0) return;
+      if (!this.#results.accepts(session.id)) continue;
+      if (!loaded.has(candidate)) {
+        await this.#breathe();
+        const batch = this.#likelyNeeded(candidates.slice(index), misses);
+        const messages = await this.#context.lookUp(batch);
+        loaded = new Map(batch.map((own, at) => [own, messages[at]]));
       }
-      const messages = await this.#context.lookUp(batch);
-      batch.forEach(({ session, part }, index) => {
-        const message = messages[index];
-        const passage = message && passagesOf(message).find((candidate) => candidate.part === part);
-        const ranges = passage && matchIn(passage.text, reading);
-        if (ranges) this.#results.add(passageHit(session, message, passage, ranges));
-        else misses++;
-      });
-      await this.#breathe();
+      const message = loaded.get(candidate);
+      const passage = message && passagesOf(message).find((own) => own.part === part);
+      const ranges = passage && matchIn(passage.text, reading);
+      if (ranges) this.#results.add(passageHit(session, message, passage, ranges));
+      else misses++;
     }
+  }
+
+  /** Just enough candidates to fill the results, and more of them the more have already failed the check. */
+  #likelyNeeded(candidates: Candidate[], misses: number): Candidate[] {
+    const size = Math.min(CHECKED_AT_ONCE, this.#results.room + misses);
+    const batch: Candidate[] = [];
+    const taken = new Map<Session, number>();
+    for (const candidate of candidates) {
+      const expected = taken.get(candidate.session) ?? 0;
+      if (!this.#results.accepts(candidate.session.id, Math.max(0, expected - misses))) continue;
+      taken.set(candidate.session, expected + 1);
+      if (batch.push(candidate) === size) break;
+    }
+    return batch;
   }
 
   /** Lets a newer keystroke cancel this search, and shows what it has if it is slow. */

@@ -1,0 +1,72 @@
+// Spares an exact scan the messages that the words index shows cannot match.
+import type { IndexView, Slice } from '../../cache/index-view';
+import { PASSAGES_PER_SLOT, TIERS } from '../../cache/indexes/words';
+import { splitByTime } from '../../cache/ranges';
+import type { Shard } from '../../cache/shard';
+import type { Session } from '../../opencode/model';
+import { entryOf } from '../../shared/collections';
+import type { Context } from '../context';
+import { phrase } from './match-expression';
+import { mayMatch, meeting, type Need } from './required-text';
+import { allWordsOf, wordsHolding } from './vocabulary';
+
+/** A fragment of more words than this, in one shard, is taken to be everywhere. */
+const MOST_WORDS = 1000;
+/** Using the index builds what it lacks, and the scan would wait behind that. */
+const MOST_MISSING_SHARDS = 2;
+
+export function isWorthNarrowing({ listing, services }: Context, need: Need): boolean {
+  const saved = new Set(services.cache.folder.list('words').map(({ rangeKey }) => rangeKey));
+  const missing = splitByTime(listing.sessions).filter(({ key }) => !saved.has(key));
+  return saved.size > 0 && missing.length <= MOST_MISSING_SHARDS && meeting(need, () => new Set()) !== undefined;
+}
+
+function passagesMatching(shard: Shard, match: string): Set<number> {
+  const inTier = (tier: string): number[] =>
+    shard.json<number[]>(`SELECT json_group_array(docid) FROM ${tier} WHERE ${tier} MATCH ?`, [match]);
+  return new Set(match ? Object.keys(TIERS).flatMap(inTier) : []);
+}
+
+export class Narrowing {
+  readonly #need: Need;
+  readonly #places = new Map<string, [slice: Slice, slot: number]>();
+  readonly #found = new Map<Slice, Map<number, Set<string>> | undefined>();
+
+  constructor(view: IndexView, need: Need) {
+    this.#need = need;
+    for (const slice of view.slices) {
+      slice.sessions.forEach((session, slot) => {
+        if (session && !slice.shard.records[slot]?.failure) this.#places.set(session.id, [slice, slot]);
+      });
+    }
+  }
+
+  /** The ids of the only messages that can match. Undefined where the index cannot tell. */
+  messagesOf({ id }: Session): Set<string> | undefined {
+    const [slice, slot = 0] = this.#places.get(id) ?? [];
+    if (!slice) return undefined;
+    if (!this.#found.has(slice)) this.#found.set(slice, this.#messagesBySlot(slice.shard));
+    const bySlot = this.#found.get(slice);
+    return bySlot && (bySlot.get(slot) ?? new Set());
+  }
+
+  /** Titles are not in the index. */
+  mayMatchTitle({ title }: Session): boolean {
+    return mayMatch(title, this.#need);
+  }
+
+  #messagesBySlot(shard: Shard): Map<number, Set<string>> | undefined {
+    let allWords: Buffer[] | undefined;
+    const passages = meeting(this.#need, (fragment) => {
+      if (fragment.startsWith(' ')) return passagesMatching(shard, phrase([fragment.trim()], !fragment.endsWith(' ')));
+      const words = wordsHolding((allWords ??= allWordsOf(shard)), fragment, MOST_WORDS);
+      return words && passagesMatching(shard, words.map((word) => phrase([word])).join(' OR '));
+    });
+    if (!passages) return undefined;
+    const bySlot = new Map<number, Set<string>>();
+    const sql = 'SELECT passages.id, message_id FROM json_each(?) CROSS JOIN passages ON passages.id = value';
+    for (const [id, messageId] of shard.rows<[number, string]>(sql, [JSON.stringify([...passages])]))
+      entryOf(bySlot, Math.floor(id / PASSAGES_PER_SLOT), () => new Set()).add(messageId);
+    return bySlot;
+  }
+}

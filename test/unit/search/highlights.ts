@@ -1,0 +1,3 @@
+import type { Hit } from '../../../src/queries/search/hits';
+
+export const highlighted = ({ snippet, highlights }: Hit) => highlights.map((range) => snippet.slice(...range));
