@@ -1,4 +1,5 @@
 // Finds where the lines of an old hunk are in a file that has changed since. Lines are compared as numbers.
+import { sumOf } from '../../shared/collections';
 
 /** More frequent lines, such as a closing brace, extend a match but do not start one. */
 const COMMON_LINE = 12;
@@ -6,7 +7,9 @@ const COMMON_LINE = 12;
 const MAX_GAP = 60;
 /** In characters. A lighter run could match by chance, unless it lies right beside a heavier one. */
 const SIGNIFICANT = 10;
-const ADJACENT = 2;
+const ADJACENT = 1;
+/** In characters: what a run must weigh to be recognised anywhere in the file. */
+const MOVED = 25;
 
 interface Run {
   inHunk: number;
@@ -37,12 +40,36 @@ export class Aligner {
 
   /** For each line of the hunk, its position in the file, or -1. `hint` is where the hunk once began. */
   align(hint: number | undefined): number[] {
-    const positions = this.#hunk.map(() => -1);
-    const whole: Window = { hunk: [0, this.#hunk.length], file: [0, this.#file.length] };
-    const anchor = this.#heaviestRun(whole, hint ?? 0);
-    if (!anchor || !this.#canAnchor(anchor, hint)) return positions;
+    const anchor = this.#heaviestRun(this.#whole, hint ?? 0);
+    if (!anchor || !this.#canAnchor(anchor, hint)) return this.#hunk.map(() => -1);
+    return this.#withMoved(
+      this.#around(anchor, (run, side) => run.weight >= SIGNIFICANT || this.#isBesideMatch(run, side)),
+    );
+  }
 
-    for (const queue: [Run, Window][] = [[anchor, whole]]; queue.length > 0;) {
+  /** Takes any match, however light: for when missing a line does more harm than mistaking one. */
+  alignLeniently(hint: number): number[] {
+    const anchor = this.#heaviestRun(this.#whole, hint);
+    return anchor ? this.#withMoved(this.#around(anchor, () => true)) : [];
+  }
+
+  /** A line that the file repeats may be someone else's, if the hunk's next line is not beside it to confirm it. */
+  isDoubtful(positions: number[], inHunk: number): boolean {
+    const isBroken = (step: number): boolean => {
+      const neighbour = positions[inHunk + step];
+      return neighbour !== undefined && neighbour - step !== positions[inHunk];
+    };
+    return this.#positions.get(this.#hunk[inHunk] as number)?.length !== 1 && (isBroken(-1) || isBroken(1));
+  }
+
+  get #whole(): Window {
+    return { hunk: [0, this.#hunk.length], file: [0, this.#file.length] };
+  }
+
+  /** The anchor, and the runs that lie in order on either side of it. */
+  #around(anchor: Run, accepts: (run: Run, side: Window) => boolean): number[] {
+    const positions = this.#hunk.map(() => -1);
+    for (const queue: [Run, Window][] = [[anchor, this.#whole]]; queue.length > 0;) {
       const [run, { hunk, file }] = queue.pop() as [Run, Window];
       for (let step = 0; step < run.length; step++) positions[run.inHunk + step] = run.inFile + step;
       const [hunkEnd, fileEnd] = [run.inHunk + run.length, run.inFile + run.length];
@@ -61,9 +88,26 @@ export class Aligner {
       ];
       for (const side of sides) {
         const next = this.#heaviestRun(side, run.inFile - run.inHunk);
-        if (next && (next.weight >= SIGNIFICANT || this.#isBesideMatch(next, side))) queue.push([next, side]);
+        if (next && accepts(next, side)) queue.push([next, side]);
       }
     }
+    return positions;
+  }
+
+  /** Adds the runs that were moved away from the rest. Only a line that the file has once can show where to. */
+  #withMoved(positions: number[]): number[] {
+    const taken = new Set(positions);
+    const isFree = (inHunk: number, inFile: number): boolean =>
+      positions[inHunk] === -1 && !taken.has(inFile) && this.#hunk[inHunk] === this.#file[inFile];
+    this.#hunk.forEach((line, seed) => {
+      const [at, another] = this.#positions.get(line) ?? [];
+      if (at === undefined || another !== undefined || !isFree(seed, at)) return;
+      let [start, end] = [seed, seed + 1];
+      while (isFree(start - 1, at - seed + start - 1)) start--;
+      while (isFree(end, at - seed + end)) end++;
+      if (sumOf(this.#hunk.slice(start, end), this.#weightOf) < MOVED) return;
+      for (let index = start; index < end; index++) taken.add((positions[index] = at - seed + index));
+    });
     return positions;
   }
 

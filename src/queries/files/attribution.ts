@@ -1,15 +1,13 @@
 // Walks a file back through its recorded edits, newest first, to find the edit that added each line.
-import { diffArrays } from 'diff';
 import type { Hunk } from '../../opencode/tools/file-text';
 import { entryOf } from '../../shared/collections';
 import { Aligner } from './alignment';
+import { changesBetween, squeeze } from './line-changes';
 
 /** Long lines prove no more than this many characters would. */
 const MAX_LINE_WEIGHT = 40;
 /** For lines that are no longer in the file, and are kept only so that older hunks still fit. */
 const GONE = -1;
-
-type Change = { kind: 'kept' | 'added' | 'removed'; line: number };
 
 export class Attribution<Author> {
   /** By line of today's file. */
@@ -33,69 +31,62 @@ export class Attribution<Author> {
     for (const hunk of hunks.toReversed()) this.#undoHunk(hunk.isFragment ? this.#widened(hunk) : hunk, author);
   }
 
+  /** Whether all that an edit left is in the file, untouched. */
+  holds(hunks: Hunk[]): boolean {
+    return hunks.every(({ after, line }) =>
+      this.#alignerOf(after)
+        .align(line)
+        .every((at, index, [first = 0]) => at >= 0 && at === first + index),
+    );
+  }
+
   /** A write stores no old text, so its lines are its own only until something older shows them. */
   undoOverwrite(lines: string[], author: Author): void {
-    for (const at of this.#locate(
-      lines.map((line) => this.#numberOf(line)),
-      0,
-    )) {
-      const today = this.#today[at] ?? GONE;
-      if (today === GONE || !this.#weightOf(this.#lines[at] as number)) continue;
-      this.authors[today] = author;
-      this.#provisional.add(today);
-    }
+    const aligner = this.#alignerOf(lines);
+    aligner.align(0).forEach((at, index, positions) => {
+      if (!aligner.isDoubtful(positions, index) && this.#claim(at, author))
+        this.#provisional.add(this.#today[at] as number);
+    });
   }
 
   /** Lines that a read showed, so that no later write can have introduced them. */
   noteExisting(lines: string[], hint: number): void {
-    for (const at of this.#locate(
-      lines.map((line) => this.#numberOf(line)),
-      hint,
-    ))
-      this.#withdraw(at);
+    if (this.#provisional.size === 0) return;
+    for (const at of this.#alignerOf(lines).alignLeniently(hint)) this.#withdraw(at);
   }
 
   #undoHunk({ before, after, line }: Hunk, author: Author): void {
-    const [old, changed] = [before, after].map((lines) => lines.map((text) => this.#numberOf(text))) as [
-      number[],
-      number[],
-    ];
-    // Compared anew, so that a line that was only re-indented or quoted counts as kept.
-    const changes = diffArrays(old, changed).flatMap(({ added, removed, value }) =>
-      value.map((own): Change => ({ kind: added ? 'added' : removed ? 'removed' : 'kept', line: own })),
-    );
-    const positions = this.#locate(changed, line);
-    const found = positions.filter((at) => at >= 0);
-    const [start] = found;
-    if (start === undefined) return;
+    const aligner = this.#alignerOf(after);
+    const positions = aligner.align(line);
+    const [first] = positions.filter((at) => at >= 0);
+    if (first === undefined) return;
 
-    const lines: number[] = [];
-    const today: number[] = [];
-    let [cursor, next] = [start, 0];
-    const keepUpTo = (end: number): void => {
-      for (; cursor < end; cursor++) {
-        lines.push(this.#lines[cursor] as number);
-        today.push(this.#today[cursor] as number);
-      }
-    };
-    for (const change of changes) {
-      if (change.kind === 'removed') {
+    const added = new Set<number>();
+    const restored = new Map<number, number[]>();
+    let [cursor, next] = [first, 0];
+    for (const { kind, text } of changesBetween(before, after)) {
+      if (kind === 'removed') {
+        const removed = this.#numberOf(text);
         // It is still there if the edit was made in another checkout, or taken back by hand.
-        const following = positions.slice(next).find((at) => at >= 0) ?? cursor + old.length;
-        if (this.#lines.slice(cursor, following).includes(change.line)) continue;
-        lines.push(change.line);
-        today.push(GONE);
+        const following = positions.slice(next).find((at) => at >= 0) ?? Infinity;
+        if (!this.#lines.slice(cursor, Math.min(following, cursor + before.length)).includes(removed))
+          entryOf(restored, cursor, () => []).push(removed);
         continue;
       }
       const at = positions[next++] as number;
       if (at < 0) continue;
-      keepUpTo(at);
+      cursor = at + 1;
       this.#withdraw(at);
-      if (change.kind === 'kept') keepUpTo(at + 1);
-      else this.#claim(cursor++, author);
+      if (kind === 'kept') continue;
+      if (!aligner.isDoubtful(positions, next - 1)) this.#claim(at, author);
+      added.add(at);
     }
-    this.#lines.splice(start, cursor - start, ...lines);
-    this.#today.splice(start, cursor - start, ...today);
+
+    for (const at of [...new Set([...added, ...restored.keys()])].sort((a, b) => b - a)) {
+      const lines = restored.get(at) ?? [];
+      this.#lines.splice(at, Number(added.has(at)), ...lines);
+      this.#today.splice(at, Number(added.has(at)), ...lines.map(() => GONE));
+    }
   }
 
   /** A replaced string can begin and end in mid-line. Where it has one place in the file, that gives the whole lines. */
@@ -119,13 +110,17 @@ export class Attribution<Author> {
     };
   }
 
-  #locate(lines: number[], hint: number | undefined): number[] {
-    return new Aligner(lines, this.#lines, (line) => this.#weightOf(line)).align(hint);
+  #alignerOf(texts: string[]): Aligner {
+    const lines = texts.map((text) => this.#numberOf(text));
+    return new Aligner(lines, this.#lines, (line) => this.#weightOf(line));
   }
 
-  #claim(at: number, author: Author): void {
+  /** False for a blank line, and for one that is no longer in the file. */
+  #claim(at: number, author: Author): boolean {
     const today = this.#today[at] ?? GONE;
-    if (today !== GONE && this.#weightOf(this.#lines[at] as number) > 0) this.authors[today] = author;
+    if (today === GONE || this.#weightOf(this.#lines[at] as number) === 0) return false;
+    this.authors[today] = author;
+    return true;
   }
 
   #withdraw(at: number): void {
@@ -141,9 +136,4 @@ export class Attribution<Author> {
   #weightOf(line: number): number {
     return Math.min(this.#texts[line]?.length ?? 0, MAX_LINE_WEIGHT);
   }
-}
-
-/** Spacing and line endings say nothing about who wrote a line. */
-function squeeze(line: string): string {
-  return line.replace(/\s+/g, '');
 }

@@ -10,7 +10,7 @@ import type { Context } from '../context';
 import { defineQuery, InputError } from '../query';
 import { Attribution } from './attribution';
 import { pathField } from './file-history';
-import { type FileTouch, touchesAt } from './file-touches';
+import { type FileTouch, touchesOfFileAt } from './file-touches';
 import { promptsBehind } from './prompts';
 
 const MAX_FILE_MB = 10;
@@ -45,7 +45,10 @@ async function readText(context: Context, file: string): Promise<string> {
 
 /** The edits, and the reads that tell what a whole-file write replaced. Oldest first. */
 function evidenceAmong(touches: FileTouch[]): FileTouch[] {
-  const standing = touches.filter(({ kind, undone, movedTo }) => kind !== 'changed' && !undone && !movedTo);
+  const standing = touches.filter(
+    ({ kind, action, undone, movedTo, replaced }) =>
+      kind !== 'changed' && !movedTo && !replaced && (!undone || action === 'update'),
+  );
   const reads = standing.flatMap(({ action }, index) =>
     action === 'write'
       ? standing
@@ -74,7 +77,8 @@ function takeBack(attribution: Attribution<FileTouch>, touch: FileTouch, message
   for (const edit of call.edits?.filter(({ path }) => path === touch.path) ?? []) {
     const hunks = hunksOf(call, edit, message.directory);
     if (edit.action === 'write') attribution.undoOverwrite(hunks[0]?.after ?? [], touch);
-    else attribution.undoEdit(hunks, touch);
+    // Undoing a turn restores no files outside git, so an undone edit may still stand.
+    else if (!touch.undone || attribution.holds(hunks)) attribution.undoEdit(hunks, touch);
   }
 }
 
@@ -102,7 +106,7 @@ export const blame = defineQuery({
   async run({ path, contents, text }, context) {
     const lines = linesOf(text ?? (await readText(context, contents ?? path)));
     if (lines.length > MAX_LINES) throw new InputError(`${path} has more than ${MAX_LINES} lines.`);
-    const evidence = evidenceAmong((await touchesAt(context, path)).touches);
+    const evidence = evidenceAmong(await touchesOfFileAt(context, path));
     const messages = await context.lookUp(evidence);
     const attribution = new Attribution<FileTouch>(lines);
     for (let index = evidence.length - 1; index >= 0; index--)

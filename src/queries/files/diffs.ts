@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Message, Session } from '../../opencode/model';
-import { entryOf } from '../../shared/collections';
+import { pathKey } from '../../shared/paths';
 import { defineQuery, InputError } from '../query';
 import { sessionIdField } from '../scope';
 import { editsIn, fragmentsOf, type RecordedEdit, versionsOf } from './replay';
@@ -65,9 +65,9 @@ export const sessionDiff = defineQuery({
     const timeOf = ({ call, message }: SessionEdit): number => call.endedAt ?? message.createdAt;
     for (const own of edits.sort((a, b) => timeOf(a) - timeOf(b))) {
       const { path, movedFrom = path } = own.edit;
-      const earlier = entryOf(byFile, movedFrom, () => []);
-      byFile.delete(movedFrom);
-      byFile.set(path, [...earlier, own]);
+      const earlier = byFile.get(pathKey(movedFrom)) ?? [];
+      byFile.delete(pathKey(movedFrom));
+      byFile.set(pathKey(path), [...earlier, own]);
     }
     const files: FileDiff[] = [];
     for (const own of byFile.values()) {

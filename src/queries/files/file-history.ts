@@ -3,7 +3,7 @@ import { linesChanged } from '../../opencode/content';
 import { editSchema } from '../../opencode/model';
 import { groupBy } from '../../shared/collections';
 import { defineQuery } from '../query';
-import { type FileTouch, touchesAt } from './file-touches';
+import { type FileTouch, touchesAt, touchesOfFileAt } from './file-touches';
 
 const touchSchema = z.object({
   messageId: z.string(),
@@ -101,7 +101,7 @@ export const fileLens = defineQuery({
   output: z.object({ edited: z.number(), changed: z.number(), read: z.number(), lastAt: z.number().optional() }),
 
   async run({ path }, context) {
-    const { touches } = await touchesAt(context, path);
+    const touches = await touchesOfFileAt(context, path);
     const { edited, changed, read } = splitByKind(touches);
     const count = (own: FileTouch[]): number => new Set(own.map(({ session }) => session)).size;
     return { edited: count(edited), changed: count(changed), read: count(read), lastAt: touches.at(-1)?.time };

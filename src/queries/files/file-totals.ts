@@ -41,6 +41,11 @@ const input = z.object({
 });
 const output = z.object({ files: z.array(fileTotalsSchema), total: z.number().describe('Before the limit') });
 
+/** Equal for one file in all the checkouts of its project. */
+function fileKeyOf({ session, relativePath, path }: SessionTouch): string {
+  return relativePath ? `${session.projectId} ${pathKey(path).slice(-relativePath.length)}` : pathKey(path);
+}
+
 async function totalsByFile(
   context: Context,
   { sessionId, project, ...dates }: z.infer<typeof input>,
@@ -53,7 +58,7 @@ async function totalsByFile(
   );
   const files = groupBy(
     touches.filter((touch) => !touch.undone && isWithin(period, touch.time) && wanted(touch)),
-    ({ session, relativePath, path }) => (relativePath ? `${session.projectId} ${relativePath}` : pathKey(path)),
+    fileKeyOf,
   );
   return [...files.values()].map((own) => {
     const { path, relativePath, session, time } = own.at(-1) as SessionTouch;

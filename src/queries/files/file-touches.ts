@@ -7,6 +7,8 @@ import type { Context } from '../context';
 export interface FileTouch extends SessionTouch {
   /** Matched by project alone: a worktree, a clone, a moved folder, or a template's sibling. */
   otherCheckout: boolean;
+  /** Of an earlier file of this name, which a move has since replaced. */
+  replaced?: boolean;
 }
 
 function match(touch: SessionTouch, { paths, checkout }: Identity, asFolder: boolean): FileTouch | undefined {
@@ -29,22 +31,35 @@ function formerIdentity({ checkout }: Identity, move: FileTouch, movedFrom: stri
   return { paths: [`${checkout.root}/${relativePath}`], checkout: { ...checkout, relativePath } };
 }
 
+/** Only the last move onto a name is followed, since it replaced whatever had come there before. */
 function touchesOfFile(view: IndexView, identity: Identity, until: number): FileTouch[] {
   const names = new Set(identity.paths.map((path) => path.slice(path.lastIndexOf('/'))));
   const touches = [...names]
     .flatMap((namedLike) => readTouches(view, { namedLike }))
-    .flatMap((touch) => (touch.time < until && match(touch, identity, false)) || []);
-  const earlier = touches.flatMap((move) =>
-    move.movedFrom ? touchesOfFile(view, formerIdentity(identity, move, move.movedFrom), move.time) : [],
-  );
-  // A file moved back and forth is reached by more than one route.
+    .flatMap((touch) => (touch.time < until && match(touch, identity, false)) || [])
+    .sort(byTime);
+  const move = touches.findLast(({ movedFrom, undone }) => movedFrom && !undone);
+  if (!move?.movedFrom) return touches;
+  const earlier = touchesOfFile(view, formerIdentity(identity, move, move.movedFrom), move.time);
+  for (const touch of touches) touch.replaced = touch.time < move.time && touch.otherCheckout === move.otherCheckout;
+  // A file that was moved away and back is reached under both names.
   const byPlace = new Map(
-    [...earlier, ...touches].map((touch) => [`${touch.messageId} ${touch.part} ${touch.path}`, touch]),
+    [...touches, ...earlier].map((touch) => [`${touch.messageId} ${touch.part} ${touch.path}`, touch]),
   );
-  return [...byPlace.values()].sort((a, b) => a.time - b.time || (a.part ?? 0) - (b.part ?? 0));
+  return [...byPlace.values()].sort(byTime);
 }
 
-/** Every touch of a file, oldest first, following the agent's renames; or of all the files in a folder. */
+function byTime(a: FileTouch, b: FileTouch): number {
+  return a.time - b.time || (a.part ?? 0) - (b.part ?? 0);
+}
+
+/** Every touch of a file, oldest first, following the agent's renames. */
+export async function touchesOfFileAt(context: Context, path: string): Promise<FileTouch[]> {
+  const identity = await identify(context.listing, path, context.services.cwd);
+  return context.useIndex('activity', (view) => touchesOfFile(view, identity, Infinity));
+}
+
+/** The same for a path that may be a folder, which gives the touches of all the files in it. */
 export async function touchesAt(context: Context, path: string): Promise<{ touches: FileTouch[]; isFolder: boolean }> {
   const identity = await identify(context.listing, path, context.services.cwd);
   return context.useIndex('activity', (view) => {

@@ -1,7 +1,16 @@
 // Rebuilds a file's whole text around a session's edits, from snapshots, reads and the edits themselves.
 import type { Edit, Message, Session, ToolPart } from '../../opencode/model';
 import { readSnapshot } from '../../opencode/side-files';
-import { hunksOf, linesRead, replacementsOf, requestedHunks, writtenText } from '../../opencode/tools/file-text';
+import {
+  hunksOf,
+  linesOf,
+  linesRead,
+  replacementsOf,
+  requestedHunks,
+  writtenText,
+} from '../../opencode/tools/file-text';
+import { pathKey } from '../../shared/paths';
+import { squeeze } from './line-changes';
 
 export interface RecordedEdit {
   message: Message;
@@ -22,8 +31,18 @@ export function editsIn(message: Message): RecordedEdit[] {
   );
 }
 
-/** Undefined unless every replacement fits exactly, which also shows that the text was up to date. */
-function applyEdit(text: string | undefined, { call, edit, message }: RecordedEdit): string | undefined {
+/** Whether the lines around each change are where OpenCode's stored diff shows them. */
+function agreesWithStoredDiff(after: string, { call, edit, message }: RecordedEdit): boolean {
+  const lines = linesOf(after);
+  return hunksOf(call, edit, message.directory).every(
+    ({ after: stored, line }) =>
+      line === undefined || stored.every((own, index) => squeeze(own) === squeeze(lines[line + index] ?? '')),
+  );
+}
+
+/** Undefined unless every replacement fits exactly and the stored diff agrees, which shows that the text was up to date. */
+function applyEdit(text: string | undefined, recorded: RecordedEdit): string | undefined {
+  const { call, edit, message } = recorded;
   const written = writtenText(call, edit, message.directory);
   if (written !== undefined || text === undefined) return written;
   const asText = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
@@ -40,25 +59,33 @@ function applyEdit(text: string | undefined, { call, edit, message }: RecordedEd
     if (pieces.length < 2 || (pieces.length > 2 && !everywhere)) return undefined;
     result = pieces.join(withEndings(newText));
   }
-  return result;
+  return agreesWithStoredDiff(result, recorded) ? result : undefined;
 }
 
-/** The text of `path` just before `target`, starting from `text` and going through these messages' calls. */
-function replay(text: string | undefined, messages: Message[], path: string, target: RecordedEdit): string | undefined {
-  let current = text;
+/** The text that `target` started from, by following its file, under any name, through these messages' calls. */
+function replay(atStart: string | undefined, messages: Message[], target: RecordedEdit): string | undefined {
+  const sourceOf = ({ path, movedFrom = path }: Edit): string => pathKey(movedFrom);
+  const wanted = new Set([sourceOf(target.edit)]);
+  for (const { edit } of messages.flatMap(editsIn).reverse())
+    if (wanted.has(pathKey(edit.path))) wanted.add(sourceOf(edit));
+
+  const texts = new Map([[sourceOf(target.edit), atStart]]);
   for (const message of messages) {
-    const edits = editsIn(message).filter(({ edit }) => edit.path === path);
+    const edits = editsIn(message).filter(({ edit }) => wanted.has(pathKey(edit.path)));
     for (const [part, call] of message.parts.entries()) {
-      if (message === target.message && part === target.part) return current;
+      if (message === target.message && part === target.part) return texts.get(sourceOf(target.edit));
       if (call.type !== 'tool' || call.status !== 'completed') continue;
-      const read = call.kind === 'read' && call.path === path && text === undefined ? linesRead(call) : undefined;
-      if (read?.isWhole) current = `${read.lines.join('\n').replace(/\n$/, '')}\n`;
-      for (const recorded of edits.filter((own) => own.part === part)) current = applyEdit(current, recorded);
+      const named = pathKey(call.path ?? '');
+      const read = call.kind === 'read' && wanted.has(named) && atStart === undefined ? linesRead(call) : undefined;
+      if (read?.isWhole) texts.set(named, `${read.lines.join('\n').replace(/\n$/, '')}\n`);
+      for (const own of edits.filter((recorded) => recorded.part === part))
+        texts.set(pathKey(own.edit.path), applyEdit(texts.get(sourceOf(own.edit)), own));
     }
-    const isOutdated = message.changedFiles?.includes(path) && edits.length === 0;
-    if (isOutdated || (message.undone && !target.message.undone)) current = undefined;
+    for (const path of message.changedFiles?.map(pathKey) ?? [])
+      if (!edits.some(({ edit }) => pathKey(edit.path) === path)) texts.delete(path);
+    if (message.undone && !target.message.undone) texts.clear();
   }
-  return current;
+  return undefined;
 }
 
 export async function versionsOf(session: Session, messages: Message[], target: RecordedEdit): Promise<Versions> {
@@ -69,10 +96,9 @@ export async function versionsOf(session: Session, messages: Message[], target: 
   let before = edit.action === 'add' ? '' : edit.before;
   if (before === undefined) {
     const atStart = await snapshot(message.snapshot?.start, source);
-    before =
-      atStart === undefined ? replay(undefined, messages, source, target) : replay(atStart, [message], source, target);
+    before = atStart === undefined ? replay(undefined, messages, target) : replay(atStart, [message], target);
   }
-  const isLastInStep = editsIn(message).findLast((own) => own.edit.path === edit.path)?.edit === edit;
+  const isLastInStep = editsIn(message).findLast((own) => pathKey(own.edit.path) === pathKey(edit.path))?.edit === edit;
   return {
     before,
     after: applyEdit(before, target) ?? (isLastInStep ? await snapshot(message.snapshot?.end, edit.path) : undefined),

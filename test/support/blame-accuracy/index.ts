@@ -1,0 +1,3 @@
+export { scoreGeneratedHistories } from './generated';
+export { scoreRecordedHistories } from './recorded';
+export type { BlameScore } from './score';
