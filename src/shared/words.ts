@@ -69,7 +69,14 @@ export function wordsOfRun(run: string, offset: number = 0): Word[] {
 }
 
 export function wordsOf(text: string, offset: number = 0): Word[] {
-  return [...text.matchAll(patternFor(text))].flatMap((match) => wordsOfRun(match[0], offset + match.index));
+  const words: Word[] = [];
+  let end = 0;
+  for (const run of runsOf(text)) {
+    const start = text.indexOf(run, end);
+    end = start + run.length;
+    for (const word of wordsOfRun(run, offset + start)) words.push(word);
+  }
+  return words;
 }
 
 /** What else an identifier is found by: `getUserName` by `get`, `user`, `name` and `username`. */

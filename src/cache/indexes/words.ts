@@ -91,6 +91,7 @@ export const wordsIndex: IndexDefinition = {
     CREATE TABLE passages (
       id INTEGER PRIMARY KEY, tier TEXT, kind TEXT, length INTEGER, time INTEGER, copy_mark INTEGER,
       message_id TEXT, part INTEGER, tool TEXT, failed INTEGER, model TEXT, agent TEXT);
+    CREATE INDEX failures ON passages (tier) WHERE failed;
     CREATE TABLE files (slot INTEGER, path TEXT);
     ${Object.keys(TIERS)
       .map(

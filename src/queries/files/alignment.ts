@@ -28,14 +28,17 @@ export class Aligner {
   readonly #hunk: number[];
   readonly #file: number[];
   readonly #weightOf: (line: number) => number;
-  readonly #positions = new Map<number, number[]>();
+  /** Where the file has each line of the hunk. An array, because every line of the file is looked up in it. */
+  readonly #positions: (number[] | undefined)[];
 
-  constructor(hunk: number[], file: number[], weightOf: (line: number) => number) {
+  /** `weights` is by line number. */
+  constructor(hunk: number[], file: number[], weights: number[]) {
     this.#hunk = hunk;
     this.#file = file;
-    this.#weightOf = weightOf;
-    for (const line of hunk) this.#positions.set(line, []);
-    file.forEach((line, at) => this.#positions.get(line)?.push(at));
+    this.#weightOf = (line) => weights[line] ?? 0;
+    const positions = (this.#positions = new Array<number[] | undefined>(weights.length));
+    for (const line of hunk) positions[line] = [];
+    for (let at = 0; at < file.length; at++) positions[file[at] as number]?.push(at);
   }
 
   /** For each line of the hunk, its position in the file, or -1. `hint` is where the hunk once began. */
@@ -59,7 +62,7 @@ export class Aligner {
       const neighbour = positions[inHunk + step];
       return neighbour !== undefined && neighbour - step !== positions[inHunk];
     };
-    return this.#positions.get(this.#hunk[inHunk] as number)?.length !== 1 && (isBroken(-1) || isBroken(1));
+    return this.#positions[this.#hunk[inHunk] as number]?.length !== 1 && (isBroken(-1) || isBroken(1));
   }
 
   get #whole(): Window {
@@ -100,7 +103,7 @@ export class Aligner {
     const isFree = (inHunk: number, inFile: number): boolean =>
       positions[inHunk] === -1 && !taken.has(inFile) && this.#hunk[inHunk] === this.#file[inFile];
     this.#hunk.forEach((line, seed) => {
-      const [at, another] = this.#positions.get(line) ?? [];
+      const [at, another] = this.#positions[line] ?? [];
       if (at === undefined || another !== undefined || !isFree(seed, at)) return;
       let [start, end] = [seed, seed + 1];
       while (isFree(start - 1, at - seed + start - 1)) start--;
@@ -113,7 +116,7 @@ export class Aligner {
 
   /** One run must prove that the hunk is there: by its weight, or by being the whole hunk where it was left. */
   #canAnchor({ inHunk, inFile, length, weight }: Run, hint: number | undefined): boolean {
-    const isUnique = this.#hunk.slice(inHunk, inHunk + length).some((line) => this.#positions.get(line)?.length === 1);
+    const isUnique = this.#hunk.slice(inHunk, inHunk + length).some((line) => this.#positions[line]?.length === 1);
     const isWhole = length === this.#hunk.length;
     if (isWhole && inFile === hint) return true;
     return weight >= SIGNIFICANT ? isUnique || length > 2 : isWhole && isUnique;
@@ -128,16 +131,18 @@ export class Aligner {
 
   /** Of equal runs, the one whose shift from hunk to file is nearest to `shift`. */
   #heaviestRun({ hunk, file }: Window, shift: number): Run | undefined {
+    if (hunk[0] >= hunk[1] || file[0] >= file[1]) return undefined;
     let best: Run | undefined;
     const distance = (run: Run): number => Math.abs(run.inFile - run.inHunk - shift);
     const scannedTo = new Map<number, number>();
     for (const mostFrequent of [COMMON_LINE, Infinity]) {
       for (let seed = hunk[0]; seed < hunk[1]; seed++) {
         const line = this.#hunk[seed] as number;
-        const all = this.#positions.get(line) ?? [];
+        const all = this.#positions[line] ?? [];
         if (this.#weightOf(line) === 0 || all.length > mostFrequent) continue;
         for (const at of all) {
-          if (at < file[0] || at >= file[1] || (scannedTo.get(at - seed) ?? 0) > seed) continue;
+          if (at >= file[1]) break;
+          if (at < file[0] || (scannedTo.get(at - seed) ?? 0) > seed) continue;
           const run = this.#runThrough(seed, at, { hunk, file });
           scannedTo.set(at - seed, run.inHunk + run.length);
           if (!best || run.weight > best.weight || (run.weight === best.weight && distance(run) < distance(best)))

@@ -12,8 +12,10 @@ const GONE = -1;
 export class Attribution<Author> {
   /** By line of today's file. */
   readonly authors: (Author | undefined)[];
+  /** By a line's text, both as written and squeezed. */
   readonly #numbers = new Map<string, number>();
   readonly #texts: string[] = [];
+  readonly #weights: number[] = [];
   /** The file as it was before the edits taken so far, and where each of its lines is today. */
   readonly #lines: number[];
   readonly #today: number[];
@@ -112,13 +114,13 @@ export class Attribution<Author> {
 
   #alignerOf(texts: string[]): Aligner {
     const lines = texts.map((text) => this.#numberOf(text));
-    return new Aligner(lines, this.#lines, (line) => this.#weightOf(line));
+    return new Aligner(lines, this.#lines, this.#weights);
   }
 
   /** False for a blank line, and for one that is no longer in the file. */
   #claim(at: number, author: Author): boolean {
     const today = this.#today[at] ?? GONE;
-    if (today === GONE || this.#weightOf(this.#lines[at] as number) === 0) return false;
+    if (today === GONE || this.#weights[this.#lines[at] as number] === 0) return false;
     this.authors[today] = author;
     return true;
   }
@@ -129,11 +131,14 @@ export class Attribution<Author> {
   }
 
   #numberOf(line: string): number {
+    const known = this.#numbers.get(line);
+    if (known !== undefined) return known;
     const text = squeeze(line);
-    return entryOf(this.#numbers, text, () => this.#texts.push(text) - 1);
-  }
-
-  #weightOf(line: number): number {
-    return Math.min(this.#texts[line]?.length ?? 0, MAX_LINE_WEIGHT);
+    const number = entryOf(this.#numbers, text, () => {
+      this.#weights.push(Math.min(text.length, MAX_LINE_WEIGHT));
+      return this.#texts.push(text) - 1;
+    });
+    this.#numbers.set(line, number);
+    return number;
   }
 }

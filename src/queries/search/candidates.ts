@@ -2,17 +2,15 @@
 import type { IndexView, Slice } from '../../cache/index-view';
 import { PASSAGES_PER_SLOT, type Tier } from '../../cache/indexes/words';
 import type { Session } from '../../opencode/model';
-import { sumOf } from '../../shared/collections';
+import { entryOf, sumOf } from '../../shared/collections';
 import { DAY } from '../../shared/format';
 import type { SessionTest } from '../scope';
 import type { Filters } from './filters';
-import { matchExpression, withoutBroadPrefix } from './match-expression';
+import { matchExpression, type Shortcut, shortcutFor } from './match-expression';
 import type { Reading } from './reading';
 
 /** Ranking stops at about this many matches, newest first, and goes on only if more hits are wanted. */
-const RANKED_AT_ONCE = 400;
-/** Checking this many passages of a shard against the source is quicker than looking up a broad prefix. */
-const FEW_PASSAGES = 24;
+const RANKED_AT_ONCE: Record<Tier, number> = { prompts: 400, replies: 200, tools: 40 };
 const BM25 = { k1: 1.2, b: 0.75 };
 const RECENCY = { lift: 0.5, halfLife: 30 * DAY };
 const NEARBY_LIFT = 1.5;
@@ -39,8 +37,18 @@ export function lift(time: number, isNearby: boolean): number {
   return (1 + RECENCY.lift * 2 ** (-Math.max(0, Date.now() - time) / RECENCY.halfLife)) * (isNearby ? NEARBY_LIFT : 1);
 }
 
-/** The slots of a slice that pass the filters on sessions, as a mask. */
-export function maskOf(slice: Slice, { sessions, files }: Filters): string | undefined {
+const masks = new WeakMap<Filters, Map<Slice, string>>();
+
+/** The slots of a slice that pass the filters on sessions, as a mask. Empty if none does. */
+export function maskOf(slice: Slice, filters: Filters): string {
+  return entryOf(
+    entryOf(masks, filters, () => new Map()),
+    slice,
+    () => findMask(slice, filters) ?? '',
+  );
+}
+
+function findMask(slice: Slice, { sessions, files }: Filters): string | undefined {
   if (files.length === 0) return slice.mask(sessions);
   const sql = `SELECT DISTINCT slot FROM files WHERE ${files.map(() => 'instr(path, ?)').join(' OR ')}`;
   const touched = new Set(slice.shard.rows<[number]>(sql, files).flat());
@@ -63,9 +71,9 @@ function rowsOf(slice: Slice, tier: Tier, match: string, filters: Filters): Row[
   ]);
 }
 
-function hasFew({ shard }: Slice, tier: Tier, match: string): boolean {
-  const sql = `SELECT docid FROM ${tier} WHERE ${tier} MATCH ? LIMIT 1 OFFSET ${FEW_PASSAGES}`;
-  return shard.rows(sql, [match]).length === 0;
+function hasFew({ shard }: Slice, tier: Tier, { match, few }: Shortcut): boolean {
+  const sql = `SELECT docid FROM ${tier} WHERE ${tier} MATCH ? LIMIT 1 OFFSET ?`;
+  return shard.rows(sql, [match, few]).length === 0;
 }
 
 /** FTS4 gives three numbers for each phrase: hits in the row, hits in the shard, and rows with a hit. */
@@ -109,12 +117,12 @@ export function* candidatesOf(
   isNearby: SessionTest,
 ): Generator<Candidate[]> {
   const match = matchExpression(reading);
-  const looser = withoutBroadPrefix(reading);
+  const shortcut = shortcutFor(reading);
   let found: [Slice, Row[]][] = [];
   for (const slice of view.slices) {
-    const rows = rowsOf(slice, tier, looser && hasFew(slice, tier, looser) ? looser : match, filters);
+    const rows = rowsOf(slice, tier, shortcut && hasFew(slice, tier, shortcut) ? shortcut.match : match, filters);
     if (rows.length > 0) found.push([slice, rows]);
-    if (slice !== view.slices.at(-1) && sumOf(found, ([, { length }]) => length) < RANKED_AT_ONCE) {
+    if (slice !== view.slices.at(-1) && sumOf(found, ([, { length }]) => length) < RANKED_AT_ONCE[tier]) {
       yield [];
       continue;
     }

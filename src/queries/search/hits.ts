@@ -5,6 +5,7 @@ import type { Range } from '../../shared/matching';
 
 const SNIPPET_LEAD = 40;
 const SNIPPET_LENGTH = 180;
+const ANCHORS_TRIED = 50;
 
 export const hitSchema = z.object({
   sessionId: z.string(),
@@ -28,7 +29,11 @@ function snippetOf(text: string, ranges: Range[]): Pick<Hit, 'snippet' | 'highli
     ranges.filter(([start]) => start >= from && start < from + SNIPPET_LENGTH - SNIPPET_LEAD);
   const variety = (range: Range): number =>
     new Set(near(range).map(([start, end]) => text.slice(start, end).toLowerCase())).size;
-  const [anchor = [0, 0]] = ranges.slice(0, 50).sort((a, b) => variety(b) - variety(a));
+  const [anchor = [0, 0]] = ranges
+    .slice(0, ANCHORS_TRIED)
+    .map((range) => ({ range, variety: variety(range) }))
+    .sort((a, b) => b.variety - a.variety)
+    .map(({ range }) => range);
 
   let from = Math.max(anchor[0] - SNIPPET_LEAD, anchor[0] > 0 ? text.lastIndexOf('\n', anchor[0] - 1) + 1 : 0);
   const isMidLine = from > 0 && text[from - 1] !== '\n';

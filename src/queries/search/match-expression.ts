@@ -7,6 +7,7 @@ import type { Reading } from './reading';
 const MOST_TERMS = 32;
 /** Thousands of words start with so few letters, and FTS4 merges all their lists. */
 const BROAD_PREFIX = /^[a-z0-9]{1,2}$/;
+const FEW_PASSAGES = { forBroadPrefix: 24, forPhrase: 4 };
 
 export function phrase(words: string[], prefix: boolean = false): string {
   return `"${words.slice(0, MOST_TERMS).join(' ')}${prefix ? '*' : ''}"`;
@@ -30,10 +31,18 @@ export function matchExpression({ required, excluded, flags }: Reading): string 
   return wanted && unwanted.length > 0 ? `(${wanted}) NOT (${unwanted.join(' OR ')})` : wanted;
 }
 
-/** The same without a last word that has only just been begun. Empty if there is none, or nothing else. */
-export function withoutBroadPrefix({ required, ...rest }: Reading): string {
-  const last = required.at(-1);
-  if (!last?.prefix || !BROAD_PREFIX.test(last.words.at(-1) ?? '')) return '';
-  const shortened = last.words.length > 1 ? [{ words: last.words.slice(0, -1), prefix: false }] : [];
-  return matchExpression({ ...rest, required: [...required.slice(0, -1), ...shortened] });
+/** The query without its unfinished last word. Where `few` passages or fewer match, reading them is the quicker way. */
+export interface Shortcut {
+  match: string;
+  few: number;
+}
+
+export function shortcutFor({ required, ...rest }: Reading): Shortcut | undefined {
+  const { words = [], prefix } = required.at(-1) ?? {};
+  const isBroad = BROAD_PREFIX.test(words.at(-1) ?? '');
+  // A separate word stays in, because ranking needs it.
+  if (!prefix || (!isBroad && words.length === 1)) return undefined;
+  const shortened = words.length > 1 ? [{ words: words.slice(0, -1), prefix: false }] : [];
+  const match = matchExpression({ ...rest, required: [...required.slice(0, -1), ...shortened] });
+  return match ? { match, few: isBroad ? FEW_PASSAGES.forBroadPrefix : FEW_PASSAGES.forPhrase } : undefined;
 }

@@ -72,7 +72,7 @@ export class WordSearch {
   #sessionsTouchingFiles(): Session[] {
     return this.#view.slices.flatMap((slice) => {
       const mask = maskOf(slice, this.#filters);
-      return slice.sessions.filter((_, slot) => mask?.[slot] === '1') as Session[];
+      return slice.sessions.filter((_, slot) => mask[slot] === '1') as Session[];
     });
   }
 
