@@ -15,7 +15,8 @@ import { promptsBehind } from './prompts';
 
 const MAX_FILE_MB = 10;
 const MAX_LINES = 100_000;
-const READS_BEFORE_A_WRITE = 3;
+/** A session often reads a whole file once and then many small parts, so far more of its own reads count. */
+const READS_BEFORE_A_WRITE = { own: 50, anyone: 3 };
 
 const authorSchema = z.object({
   sessionId: z.string(),
@@ -49,15 +50,15 @@ function evidenceAmong(touches: FileTouch[]): FileTouch[] {
     ({ kind, action, undone, movedTo, replaced }) =>
       kind !== 'changed' && !movedTo && !replaced && (!undone || action === 'update'),
   );
-  const reads = standing.flatMap(({ action }, index) =>
-    action === 'write'
-      ? standing
-          .slice(0, index)
-          .filter(({ kind }) => kind === 'read')
-          .slice(-READS_BEFORE_A_WRITE)
-      : [],
+  const allReads = standing.filter(({ kind }) => kind === 'read');
+  const reads = new Set(
+    standing.flatMap((write) => {
+      const earlier = write.action === 'write' ? allReads.filter(({ time }) => time <= write.time) : [];
+      const own = earlier.filter(({ session }) => session === write.session);
+      return [...own.slice(-READS_BEFORE_A_WRITE.own), ...earlier.slice(-READS_BEFORE_A_WRITE.anyone)];
+    }),
   );
-  const evidence = standing.filter((touch) => touch.kind === 'edited' || reads.includes(touch));
+  const evidence = standing.filter((touch) => touch.kind === 'edited' || reads.has(touch));
   // Anything before the file was last created here belongs to another file of the same name.
   return evidence.slice(
     Math.max(

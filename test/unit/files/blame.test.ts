@@ -65,6 +65,8 @@ describe.each(LAYOUTS)('%s', (layout) => {
   test('a whole-file write takes only what a read or an older edit does not show', async () => {
     expect(await after([read(PATH, OLD), write(PATH, NEW, true)]).blame(NEW)).toBe('..AAA..');
     expect(await after([write(PATH, OLD)], [write(PATH, NEW, true)]).blame(NEW)).toBe('AABBBAA');
+    const glances = Array.from({ length: 10 }, () => read(PATH, 'function total(items) {\n'));
+    expect(await after([read(PATH, OLD), ...glances, write(PATH, NEW, true)]).blame(NEW)).toBe('..AAA..');
     const readme = '# Shop\n\nA shop with discounts.\n';
     expect(await after([read(PATH, '# Shop\n\nA shop.\n'), write(PATH, readme, true)]).blame(readme)).toBe('..A');
   });
