@@ -2,6 +2,7 @@ import type { Listing } from '../opencode/listing';
 import type { Session } from '../opencode/model';
 import type { Reader } from '../opencode/reader';
 import { entryOf, sumOf } from '../shared/collections';
+import { QUIET_MS } from '../shared/timing';
 import { loadEngine } from '../sqlite/connection';
 import { buildShard, type IndexName } from './build-shard';
 import { isDeleted } from './deleted-sessions';
@@ -13,7 +14,6 @@ import type { ShardFolder } from './shard-folder';
 
 /** With more changed sessions than this, building a range anew beats indexing each in memory. */
 const MAX_CHANGED_SESSIONS = 12;
-export const QUIET_MS = 5 * 60_000;
 
 export interface Waiting {
   /** Answer from the shards that are ready, and leave the rest building. */

@@ -1,8 +1,8 @@
 import { groupBy } from '../shared/collections';
-import { fileName } from '../shared/paths';
 import type { Located } from './locations';
 import { mergeSessions } from './merge';
 import type { Project, Session, SkippedRow } from './model';
+import { nameProjects } from './project-names';
 import type { Reader } from './reader';
 import type { SourceContents } from './sources/source';
 
@@ -23,6 +23,7 @@ export class Listing {
   readonly projects = new Map<string, Project>();
   readonly #reader: Reader;
   #markers: Promise<Map<string, string>> | undefined;
+  #projectNames: Map<string, string> | undefined;
   #children: Map<string | null, Session[]> | undefined;
 
   constructor(cursor: string, located: Located, reports: SourceReport[], reader: Reader) {
@@ -61,9 +62,9 @@ export class Listing {
     ));
   }
 
-  /** 1.x files every folder outside git under one project, so those go by their own name. */
   projectName(session: Session): string {
-    return this.projects.get(session.projectId)?.name || fileName(session.root ?? session.directory);
+    this.#projectNames ??= nameProjects(this.sessions, this.projects);
+    return this.#projectNames.get(session.id) ?? '';
   }
 
   /** Subagents at any depth, each after its parent. */

@@ -11,11 +11,11 @@ export class SessionFeed implements ReactiveController {
   outline: Outline | undefined;
   failure: string | undefined;
   readonly #element: ReactiveControllerHost;
-  readonly #onRevision: (isFirst: boolean) => void;
+  readonly #onRevision: () => void;
   readonly #refresher = new Refresher(() => this.#refresh());
   #sessionId = '';
 
-  constructor(element: ReactiveControllerHost, onRevision: (isFirst: boolean) => void = () => {}) {
+  constructor(element: ReactiveControllerHost, onRevision: () => void = () => {}) {
     this.#element = element;
     this.#onRevision = onRevision;
     element.addController(this);
@@ -45,7 +45,7 @@ export class SessionFeed implements ReactiveController {
         { ...answer, messageIds: answer.messageIds ?? known?.messageIds ?? [] },
         undefined,
       ];
-      if (answer.messageIds) this.#onRevision(!known);
+      if (answer.messageIds) this.#onRevision();
     } catch (error) {
       if (sessionId === this.#sessionId) [this.outline, this.failure] = [undefined, messageOf(error)];
     }

@@ -20,11 +20,12 @@ function entry(name: string, content: unknown): unknown {
 }
 
 export function summaryCard(
-  summary: Summary,
+  summary: Summary | undefined,
   scope: Scope,
   note: string | undefined,
   reveal: (place: Place) => unknown,
 ): TemplateResult {
+  if (!summary) return html`<div class="card summary pending muted">Summarising…</div>`;
   const { session, goal, lastAnswer, subagents, edited, changed, failures, todos, plans } = summary;
   const list = (name: string, items: unknown[]): unknown => {
     const rows = (own: unknown[]): unknown =>

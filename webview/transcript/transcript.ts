@@ -11,7 +11,7 @@ import { messageOf, savedState, saveState } from '../shared/host';
 import { button } from '../shared/toolkit';
 import { ask, host } from './connection';
 import type { FindBar } from './find-bar';
-import { messagePages } from './message-page';
+import { type MessagePage, messagePages } from './message-page';
 import { outline } from './outline';
 import { Scroller } from './scroller';
 import { SessionFeed } from './session-feed';
@@ -20,9 +20,11 @@ import { toolbar } from './toolbar';
 import type { Filter, Place, SavedState, Scope } from './view-state';
 
 /** Below this the outline covers the messages. The style sheet has the same width. */
-const isNarrow = (): boolean => innerWidth < 860;
+const NARROW = matchMedia('(width < 860px)');
+const outlineFits = (): boolean => !NARROW.matches && (savedState<SavedState>().showsOutline ?? true);
 const NO_MESSAGES: string[] = [];
 const POSITION_REST_MS = 100;
+const SHORT_SESSION_MESSAGES = 150;
 
 @customElement('lens-transcript')
 export class Transcript extends PageElement {
@@ -31,10 +33,11 @@ export class Transcript extends PageElement {
   @state() private summary: Answer<'session-summary'> | undefined;
   @state() private failure: string | undefined;
   @state() private currentTurn: Turn | undefined;
-  @state() private showsOutline = !isNarrow() && (savedState<SavedState>().showsOutline ?? true);
+  @state() private showsOutline = outlineFits();
+  @state() private isReady = false;
   @state() private isFinding = false;
   @state() private hasUnseen = false;
-  readonly #feed = new SessionFeed(this, (isFirst) => isFirst || this.#noteNewMessages());
+  readonly #feed = new SessionFeed(this, () => this.isReady && this.#noteNewMessages());
   readonly #summarizer = new Refresher(() => this.#summarize(), 500);
   readonly #positionKeeper = new Refresher(() => Promise.resolve(this.#notePosition()), POSITION_REST_MS);
   #scroller!: Scroller;
@@ -42,6 +45,7 @@ export class Transcript extends PageElement {
 
   protected override firstUpdated(): void {
     this.#scroller = new Scroller(this.querySelector('main') as HTMLElement);
+    NARROW.addEventListener('change', () => (this.showsOutline = outlineFits()));
     addEventListener('show-link', ({ detail }) => void this.#show(detail));
     addEventListener('status-changed', ({ detail }) => this.#setStatus(detail));
     addEventListener('keydown', (event) => this.#press(event), { capture: true });
@@ -58,7 +62,8 @@ export class Transcript extends PageElement {
 
   protected override render(): TemplateResult {
     const { scope, summary, status } = this;
-    const { outline: loaded, failure } = this.#feed;
+    const { failure } = this.#feed;
+    const loaded = this.isReady ? this.#feed.outline : undefined;
     const ids = (scope.filter === 'all' ? loaded?.messageIds : summary?.messageIds[scope.filter]) ?? NO_MESSAGES;
     const isEmpty = loaded && ids.length === 0 && (scope.filter === 'all' || summary);
     const reveal = (place: Place): unknown => this.#reveal(place);
@@ -89,7 +94,7 @@ export class Transcript extends PageElement {
         <main tabindex="0" @scroll=${() => this.#positionKeeper.request()}>
           <div class="column">
             ${notices('error', [failure ?? this.failure])} ${notices('warning', (summary ?? loaded)?.warnings ?? [])}
-            ${loaded && summary && loaded.messageIds.length > 0 ? summaryCard(summary, scope, status.note, reveal) : nothing}
+            ${loaded?.messageIds.length ? summaryCard(summary, scope, status.note, reveal) : nothing}
             <div class="messages">
               ${loaded ? keyed(scope.sessionId, messagePages(scope, ids, loaded.revision)) : nothing}
             </div>
@@ -118,33 +123,32 @@ export class Transcript extends PageElement {
     { sessionId, file, messageId, part, pattern }: SessionLink,
     saved: Partial<SavedState> = {},
   ): Promise<void> {
-    if (sessionId !== this.scope.sessionId || file !== this.#file) {
-      const { filter = 'all', folds = [], position } = saved;
-      saveState<SavedState>({ link: { sessionId, file }, filter, folds, position });
-      this.scope = { sessionId, directory: '', filter, folds: new Map(folds) };
-      [this.#file, this.summary, this.failure, this.isFinding, this.hasUnseen] = [
-        file,
-        undefined,
-        undefined,
-        false,
-        false,
-      ];
-      this.#scroller.toStart();
-      await this.#feed.follow(sessionId);
-      if (sessionId !== this.scope.sessionId || !this.#feed.outline) return;
-      this.scope = { ...this.scope, directory: this.#feed.outline.session.directory };
-      await this.updateComplete;
-      // The summary reads the whole session, so the first messages are asked for ahead of it.
-      const isOnScreen =
-        saved.link || messageId
-          ? undefined
-          : this.querySelector<HTMLElement & { load(): Promise<void> }>('lens-page')?.load();
-      const summarized = Promise.resolve(isOnScreen).then(() => this.#summarize());
-      if (position && filter !== 'all') await summarized.then(() => this.updateComplete);
-      if (position) return this.#scroller.restore(position);
-    }
-    if (messageId && !saved.link) await this.#reveal({ messageId, part, pattern });
-    else this.querySelector('main')?.focus();
+    if (sessionId !== this.scope.sessionId || file !== this.#file) await this.#switchTo(sessionId, file, saved);
+    if (sessionId !== this.scope.sessionId || !this.#feed.outline) return;
+    if (saved.position) await this.#scroller.restore(saved.position);
+    else if (messageId && !saved.link) await this.#reveal({ messageId, part, pattern });
+    else await this.querySelector<MessagePage>('lens-page')?.load();
+    if (!messageId && document.hasFocus()) this.querySelector('main')?.focus();
+    if (!this.summary) this.#summarizer.requestNow();
+  }
+
+  async #switchTo(
+    sessionId: string,
+    file: string | undefined,
+    { filter = 'all', folds = [], position }: Partial<SavedState>,
+  ): Promise<void> {
+    saveState<SavedState>({ link: { sessionId, file }, filter, folds, position });
+    this.scope = { sessionId, directory: '', filter, folds: new Map(folds) };
+    [this.#file, this.summary, this.failure] = [file, undefined, undefined];
+    [this.isReady, this.isFinding, this.hasUnseen] = [false, false, false];
+    this.#scroller.toStart();
+    await this.#feed.follow(sessionId);
+    const loaded = this.#feed.outline;
+    // The summary reads the whole session. A long one shows its messages first, though the card then pushes them down.
+    if (loaded && (loaded.messageIds.length <= SHORT_SESSION_MESSAGES || filter !== 'all')) await this.#summarize();
+    if (sessionId !== this.scope.sessionId) return;
+    [this.scope, this.isReady] = [{ ...this.scope, directory: loaded?.session.directory ?? '' }, true];
+    await this.updateComplete;
   }
 
   async #summarize(): Promise<void> {
@@ -184,7 +188,7 @@ export class Transcript extends PageElement {
   }
 
   async #reveal(place: Place, takesFocus?: boolean): Promise<void> {
-    if (isNarrow()) this.showsOutline = false;
+    if (NARROW.matches) this.showsOutline = false;
     if (this.scope.filter !== 'all') this.#setFilter('all');
     await this.updateComplete;
     this.failure = (await this.#scroller.reveal(place, takesFocus)) ? undefined : 'That message no longer exists.';

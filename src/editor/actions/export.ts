@@ -43,7 +43,7 @@ export async function copyContext(history: History, { sessionId, file }: Session
     history.ask('session-context', { sessionId }, { file, signal }),
   );
   await vscode.env.clipboard.writeText(content);
-  const size = `${formatBytes(Buffer.byteLength(content))}, about ${formatTokens(content.length / CHARACTERS_PER_TOKEN)} tokens`;
+  const size = `${formatBytes(Buffer.byteLength(content))}, about ${formatTokens(Math.ceil(content.length / CHARACTERS_PER_TOKEN))} tokens`;
   void vscode.window
     .showInformationMessage(`Copied ${size}.${maskingRemark(secretsMasked)}`, 'Preview')
     .then(async (choice) => {

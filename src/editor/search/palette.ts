@@ -36,6 +36,8 @@ export class SearchPalette {
   #mode: Search['mode'] = 'words';
   /** The search that the rows answer. */
   #answered = '';
+  /** The editor names a row by its position, which means nothing until it has drawn the new rows. */
+  #isDrawn = false;
   #running: Promise<void> = Promise.resolve();
 
   constructor(history: History, remembered: RememberedSearches, showAll: (search: Search) => unknown) {
@@ -43,6 +45,7 @@ export class SearchPalette {
     const picker = this.#picker;
     const listener = history.onDidChange(() => this.#again.request());
     picker.onDidChangeValue(() => this.#update());
+    picker.onDidChangeActive(() => (this.#isDrawn = true));
     picker.onDidAccept(() => void this.#accept());
     picker.onDidTriggerButton((button) => Promise.resolve((button as Button).run()).catch(showFailure));
     picker.onDidTriggerItemButton(
@@ -145,6 +148,7 @@ export class SearchPalette {
     if (isSameSearch && JSON.stringify(rows) === JSON.stringify(picker.items)) return;
     const active = JSON.stringify(picker.activeItems[0]);
     picker.keepScrollPosition = isSameSearch;
+    this.#isDrawn &&= isSameSearch;
     picker.items = rows;
     const same = isSameSearch && rows.find((own) => JSON.stringify(own) === active);
     if (same) picker.activeItems = [same];
@@ -183,9 +187,10 @@ export class SearchPalette {
 
   /** Enter pressed right after the last key means the best hit for all that was typed. */
   async #accept(): Promise<void> {
-    if (this.#answered === JSON.stringify(this.#search)) return this.#choose(this.#picker.selectedItems[0]);
+    if (this.#isDrawn && this.#answered === JSON.stringify(this.#search))
+      return this.#choose(this.#picker.selectedItems[0]);
     await this.#running;
-    this.#choose(this.#picker.items.find(({ open }) => open));
+    this.#choose(this.#picker.items.find(({ open, type }) => open ?? type));
   }
 
   #choose(chosen: Row | undefined): void {

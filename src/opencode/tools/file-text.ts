@@ -1,9 +1,12 @@
 // What a tool call shows of a file's text.
 import { parsePatch } from 'diff';
+import { linesOf } from '../../shared/diff-lines';
 import { resolvePath } from '../../shared/paths';
 import { fields, list, text } from '../json-values';
 import type { Edit, ToolPart } from '../model';
 import { parsePatchText } from './patch-text';
+
+export { linesOf };
 
 /** Consecutive lines of a file on both sides of a change. */
 export interface Hunk {
@@ -24,10 +27,6 @@ export interface Replacement {
 const NUMBERED_LINE = /^(?:<content>)?(\d+)(?::|\|) ?(.*)$/s;
 const SHOWS_PART_ONLY =
   /\(line truncated|\[Output truncated|File has more lines|\(Showing lines|Output capped|Output truncated at/;
-
-export function linesOf(content: string): string[] {
-  return content === '' ? [] : content.replace(/\r?\n$/, '').split(/\r?\n/);
-}
 
 function hunkOf(lines: string[], line?: number): Hunk {
   const side = (omitted: string): string[] =>

@@ -2,6 +2,7 @@ import { callsOf, isPrompt, latestTodos, spokenText } from '../../opencode/conte
 import type { Message } from '../../opencode/model';
 import { distinct } from '../../shared/collections';
 import { clip } from '../../shared/format';
+import { isOpenTodo } from '../../shared/labels';
 import { shortenPath } from '../../shared/paths';
 import { accountOf, splitIntoTurns } from '../transcript/turns';
 import { code, fenced, plain, prose } from './inert-text';
@@ -35,7 +36,7 @@ export function toBrief({ session, messages: all }: ExportedSession): string {
   const files = distinct(
     calls.flatMap(({ edits = [] }) => edits.map(({ path }) => shortenPath(path, session.directory))),
   );
-  const open = latestTodos(messages).filter(({ status }) => status !== 'completed' && status !== 'cancelled');
+  const open = latestTodos(messages).filter(isOpenTodo);
   const failing = calls.findLast(
     (call, index) => call.exitCode && !calls.slice(index + 1).some(({ title }) => title === call.title),
   );

@@ -1,8 +1,8 @@
 import { access } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import type { Listing } from '../../opencode/listing';
-import { isLegacyStorage, isExportFile } from '../../opencode/locations';
+import { isExportFile, isLegacyStorage, locate } from '../../opencode/locations';
 import type { Session } from '../../opencode/model';
 import { distinct } from '../../shared/collections';
 import { plural } from '../../shared/format';
@@ -31,9 +31,20 @@ async function missingFolders(sessions: Session[]): Promise<Set<string>> {
   return missing;
 }
 
+/** For each source, the newest layout in its data folder, which is what the OpenCode that uses the folder reads. */
+function newestLayoutsIn({ reports }: Listing): Map<string, string> {
+  const newestIn = (folder: string): string | undefined =>
+    ['2.x', '1.x', 'json'].find((layout) =>
+      reports.some(
+        ({ path, contents }) => dirname(path) === folder && contents?.sessions.some((own) => own.layout === layout),
+      ),
+    );
+  return new Map(reports.map(({ path }) => [path, newestIn(dirname(path)) ?? '']));
+}
+
 function reasonsFor(
   session: Session,
-  newestLayout: string | undefined,
+  newestLayouts: Map<string, string>,
   missing: Set<string>,
 ): BrowsedSession['reasons'] {
   const { layout, source } = session.copies[0] ?? session;
@@ -42,7 +53,7 @@ function reasonsFor(
   if (session.archivedAt) add('archived', 'Archived in OpenCode.');
   if (session.probablyDeleted)
     add('probably deleted', 'Only the copy from before an upgrade is left, so it was probably deleted since.');
-  else if (layout !== newestLayout) {
+  else if (layout !== newestLayouts.get(source)) {
     add(
       layout === 'json' ? 'legacy files' : '1.x only',
       'Stored only in an older layout, which newer OpenCode releases do not list.',
@@ -83,13 +94,13 @@ export const browseSessions = defineQuery({
     const sessions = isWanted
       ? listing.sessions.filter((session) => isWanted(session) || isWanted(listing.topOf(session)))
       : listing.sessions;
-    const missing = await missingFolders(sessions);
-    const newestLayout = ['2.x', '1.x', 'json'].find((layout) =>
-      listing.sessions.some(({ copies }) => copies[0]?.layout === layout),
-    );
+    // A history that was brought here from elsewhere is expected to name folders that are not.
+    const own = locate({ folders: [], discover: true }).sources;
+    const missing = await missingFolders(sessions.filter(({ source }) => own.includes(source)));
+    const newestLayouts = newestLayoutsIn(listing);
     return {
       sessions: sessions.map((session) =>
-        Object.assign(sessionRow(session, listing), { reasons: reasonsFor(session, newestLayout, missing) }),
+        Object.assign(sessionRow(session, listing), { reasons: reasonsFor(session, newestLayouts, missing) }),
       ),
       total: listing.sessions.length,
       places: placesOf(listing),

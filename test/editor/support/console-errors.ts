@@ -4,6 +4,8 @@ import type { Page } from 'playwright-core';
 const EDITOR_NOISE = [
   // The signing module is not part of the open-source build.
   /\bvsda(_bg)?\.(js|wasm)/,
+  // From one of its own extensions.
+  /The `punycode` module is deprecated/,
   // Logged on every reload.
   /Long running operations during shutdown are unsupported in the web/,
 ];

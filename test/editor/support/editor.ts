@@ -58,6 +58,45 @@ export class Editor {
     return this.page.getByRole('treeitem', { name });
   }
 
+  view(title: string): Locator {
+    return this.page.locator('.pane', { has: this.page.locator('.pane-header .title', { hasText: title }) });
+  }
+
+  /** The labels of the rows that a view has scrolled into sight. */
+  rowsOf(viewTitle: string): Promise<string[]> {
+    return this.view(viewTitle).getByRole('treeitem').locator('.label-name').allInnerTexts();
+  }
+
+  async chooseInMenu(target: Locator, title: string): Promise<void> {
+    await target.click({ button: 'right' });
+    // The menu ignores a click that comes right after it opens.
+    await this.page.getByRole('menuitem', { name: title }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  }
+
+  activeTab(): Promise<string> {
+    return this.page.locator('.editor-group-container.active .tab.active').innerText();
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate('navigator.clipboard.readText()');
+  }
+
+  /** Answers the editor's own dialog for a file or folder. */
+  async choosePath(path: string): Promise<void> {
+    const confirm = this.quickPick.widget.getByRole('button', { name: /^(OK|Resume Here)$/ });
+    await confirm.waitFor();
+    await this.quickPick.option('..').waitFor();
+    await this.quickPick.input.fill(path);
+    // It checks the path as it is typed, and ignores a choice made meanwhile.
+    await this.page.waitForTimeout(500);
+    await confirm.click();
+  }
+
   /** The content of the visible webview. With several on screen, say which, in order of creation. */
   webview(index?: number): FrameLocator {
     const hosts = this.page.locator(VISIBLE_WEBVIEW);

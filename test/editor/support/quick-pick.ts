@@ -18,6 +18,16 @@ export class QuickPick {
     return this.options.filter({ hasText: text }).first();
   }
 
+  /** Waits for the input with this placeholder, since the palette that opens it uses the same box. */
+  async type(placeholder: string | RegExp, text: string): Promise<void> {
+    await this.widget.getByPlaceholder(placeholder).fill(text);
+  }
+
+  async labels(): Promise<string[]> {
+    const labels = await this.options.locator('.label-name').allInnerTexts();
+    return labels.map((label) => label.replaceAll('\u200b', '').trim());
+  }
+
   async choose(text: string | RegExp): Promise<void> {
     await this.option(text).click();
   }
