@@ -43,7 +43,7 @@ export function formatTokens(count: number): string {
 }
 
 export function formatPercent(fraction: number): string {
-  return `${(fraction * 100).toFixed(fraction > 0 && fraction < 0.1 ? 1 : 0)}%`;
+  return `${groupDigits((fraction * 100).toFixed(fraction > 0 && fraction < 0.1 ? 1 : 0))}%`;
 }
 
 export function formatBytes(bytes: number): string {

@@ -75,8 +75,7 @@ test('filters by state, model and title, and says when nothing is left', async (
 });
 
 test('gives the first prompt, files and open todos in a tooltip', async () => {
-  // A row with the keyboard's focus keeps its own tooltip up.
-  await editor.page.locator('.editor-group-container').click();
+  await expect.poll(rows).toContain('Tax rules');
   await session('Add discount codes').hover({ position: { x: 80, y: 10 } });
   const tooltip = () => editor.page.locator('.workbench-hover').innerText();
   await expect

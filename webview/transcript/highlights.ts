@@ -17,8 +17,10 @@ export function findIn(element: Element, pattern: Pattern): { ranges: Range[]; b
     text += node.nodeValue ?? '';
   }
   const point = (offset: number, isEnd: boolean): [Node, number] => {
-    const { node, start } =
-      nodes.findLast((own) => own.start + Number(isEnd) <= offset) ?? (nodes[0] as (typeof nodes)[0]);
+    const { node, start } = nodes.findLast((own) => own.start + Number(isEnd) <= offset) ?? {
+      node: element,
+      start: offset,
+    };
     return [node, Math.max(0, Math.min(offset - start, node.nodeValue?.length ?? 0))];
   };
   const found = findPattern(text, pattern).slice(0, 500);

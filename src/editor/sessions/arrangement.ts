@@ -47,6 +47,7 @@ export interface SessionNode extends SessionData {
 }
 
 export interface GroupNode {
+  kind: 'pinned' | 'date' | 'project';
   label: string;
   children: SessionNode[];
 }
@@ -120,6 +121,8 @@ export function arrange(
   const rest = newestFirst.filter(({ annotation }) => !annotation.pinned);
   if (group === 'none') return [...sorted(pinned), ...sorted(rest)];
   const groups = [...groupBy(rest, group === 'date' ? dateGroups(now) : ({ session }) => session.project)];
-  if (pinned.length > 0) groups.unshift(['Pinned', pinned]);
-  return groups.map(([label, children]) => ({ label, children: sorted(children) }));
+  return [
+    ...(pinned.length > 0 ? [{ kind: 'pinned' as const, label: 'Pinned', children: sorted(pinned) }] : []),
+    ...groups.map(([label, children]) => ({ kind: group, label, children: sorted(children) })),
+  ];
 }

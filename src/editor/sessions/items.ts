@@ -58,10 +58,12 @@ export function sessionItem(node: SessionNode, { liveness, isWatched, showsProje
   };
 }
 
-export function groupItem({ label, children }: GroupNode, id: string, isExpanded: boolean): vscode.TreeItem {
+export function groupItem({ kind, label, children }: GroupNode, id: string, isExpanded: boolean): vscode.TreeItem {
   return {
     id,
     label: oneLine(label),
+    // Without an icon, the editor indents a group's rows differently when none of them has subagents.
+    iconPath: new vscode.ThemeIcon({ pinned: 'pinned', date: 'calendar', project: 'repo' }[kind]),
     description: formatCount(children.length),
     tooltip: plural(children.length, 'session'),
     accessibilityInformation: { label: `${oneLine(label)}, ${plural(children.length, 'session')}` },

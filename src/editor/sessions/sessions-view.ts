@@ -99,9 +99,7 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
   }
 
   #idOf(node: Node): string {
-    if ('session' in node) return node.sessionId;
-    // A project may be called Pinned too.
-    return `${this.options.group} ${Boolean(node.children[0]?.annotation.pinned)} ${node.label}`;
+    return 'session' in node ? node.sessionId : `${node.kind} ${node.label}`;
   }
 
   #itemOf(node: Node): vscode.TreeItem {

@@ -84,7 +84,7 @@ function failuresOf(message: Message): Summary['failures'] {
 }
 
 function describeTurn(turn: Message[]): Turn {
-  const prompt = turn.find(isPrompt) ?? (turn[0] as Message);
+  const prompt = turn.find(isPrompt) ?? turn[0];
   return {
     messageId: prompt.id,
     prompt: oneLine(spokenText(prompt), 160),
