@@ -1,12 +1,20 @@
-import { applyDiscount } from './discount'
+import { applyDiscount } from './discount';
+import { withTax } from './tax';
 
 export interface Item {
-  price: number
-  qty: number
+  sku: string;
+  /** In cents. */
+  price: number;
+  quantity: number;
 }
 
-export function total(items: Item[], code?: string) {
-  let sum = 0
-  for (const item of items) sum += item.price * Math.max(0, item.qty)
-  return applyDiscount(sum, code)
+export function subtotal(items: Item[]): number {
+  let sum = 0;
+  for (const item of items) sum += item.price * item.quantity;
+  return sum;
+}
+
+export function total(items: Item[], code?: string): number {
+  const discounted = applyDiscount(subtotal(items), code);
+  return withTax(discounted);
 }

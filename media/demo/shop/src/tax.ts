@@ -1,2 +1,5 @@
-/** Standard VAT. */
-export const TAX_RATE = 0.21
+const RATE = 0.2;
+
+export function withTax(cents: number): number {
+  return Math.round(cents * (1 + RATE));
+}

@@ -1,1 +1,0 @@
-export const money = (n: number) => '$' + n.toFixed(2)
