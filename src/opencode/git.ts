@@ -9,7 +9,9 @@ export function readGit(repository: string, ...parameters: string[]): Promise<st
   // The repository's own configuration must not make git fetch anything.
   const env = { ...process.env, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
   const options = { env, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
-  return promisify(execFile)('git', ['--git-dir', repository, ...parameters], options).then(
+  // A snapshot names its project's folder as the work tree, and git refuses to start once that is gone.
+  const places = ['--git-dir', repository, '--work-tree', repository];
+  return promisify(execFile)('git', [...places, ...parameters], options).then(
     ({ stdout }) => stdout,
     () => undefined,
   );

@@ -100,10 +100,11 @@ export function linesRead({ output, input, truncated }: ToolPart): { lines: stri
     if (Number(number) === first + lines.length) lines.push(content);
     else if (lines.length > 0) break;
   }
+  const isEmpty = output.includes('(End of file - total 0 lines)');
   const reachesEnd = output.includes('(End of file') || input.limit === undefined;
   return {
     lines,
     line: first - 1,
-    isWhole: lines.length > 0 && first === 1 && reachesEnd && !truncated && !SHOWS_PART_ONLY.test(output),
+    isWhole: (lines.length > 0 || isEmpty) && first === 1 && reachesEnd && !truncated && !SHOWS_PART_ONLY.test(output),
   };
 }

@@ -77,7 +77,7 @@ function replay(atStart: string | undefined, messages: Message[], target: Record
       if (call.type !== 'tool' || call.status !== 'completed') continue;
       const named = pathKey(call.path ?? '');
       const read = call.kind === 'read' && wanted.has(named) && atStart === undefined ? linesRead(call) : undefined;
-      if (read?.isWhole) texts.set(named, `${read.lines.join('\n').replace(/\n$/, '')}\n`);
+      if (read?.isWhole) texts.set(named, read.lines.length > 0 ? read.lines.join('\n').replace(/\n?$/, '\n') : '');
       for (const own of edits.filter((recorded) => recorded.part === part))
         texts.set(pathKey(own.edit.path), applyEdit(texts.get(sourceOf(own.edit)), own));
     }

@@ -22,6 +22,13 @@ describe.each(LAYOUTS)('%s, with no snapshots', (layout) => {
       expect(await diffOf(read(PATH, OLD), call)).toEqual([{ path: PATH, before: OLD, after: NEW, isWhole: true }]);
   });
 
+  test('a file that a read showed to be empty is known whole', async () => {
+    const empty = { ...read(PATH, ''), output: '<content>\n\n\n(End of file - total 0 lines)\n</content>' };
+    expect(await diffOf(empty, write(PATH, NEW, true))).toEqual([
+      { path: PATH, before: '', after: NEW, isWhole: true },
+    ]);
+  });
+
   test('with no read, only the stored lines are shown', async () => {
     const around = (text: string) => text.slice(text.indexOf('line 6.'), text.indexOf('line 15.'));
     expect(await diffOf(change)).toEqual([{ path: PATH, before: around(OLD), after: around(NEW), isWhole: false }]);
