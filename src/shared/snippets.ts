@@ -9,5 +9,7 @@ export function densestRange(text: string, ranges: Range[]): Range | undefined {
     ranges.filter(([start]) => start >= from && start < from + WINDOW_CHARACTERS);
   const variety = (range: Range): number =>
     new Set(near(range).map(([start, end]) => text.slice(start, end).toLowerCase())).size;
-  return ranges.slice(0, RANGES_TRIED).sort((a, b) => variety(b) - variety(a))[0];
+  const tried = ranges.slice(0, RANGES_TRIED);
+  const varieties = tried.map(variety);
+  return tried[varieties.indexOf(Math.max(...varieties))];
 }

@@ -6,8 +6,6 @@ import { fields, list, text } from '../json-values';
 import type { Edit, ToolPart } from '../model';
 import { parsePatchText } from './patch-text';
 
-export { linesOf };
-
 /** Consecutive lines of a file on both sides of a change. */
 export interface Hunk {
   before: string[];

@@ -1,14 +1,8 @@
 // Rebuilds a file's whole text around a session's edits, from snapshots, reads and the edits themselves.
 import type { Edit, Message, Session, ToolPart } from '../../opencode/model';
 import { readSnapshot } from '../../opencode/side-files';
-import {
-  hunksOf,
-  linesOf,
-  linesRead,
-  replacementsOf,
-  requestedHunks,
-  writtenText,
-} from '../../opencode/tools/file-text';
+import { hunksOf, linesRead, replacementsOf, requestedHunks, writtenText } from '../../opencode/tools/file-text';
+import { linesOf } from '../../shared/diff-lines';
 import { pathKey } from '../../shared/paths';
 import { squeeze } from './line-changes';
 

@@ -2,10 +2,10 @@ import * as z from 'zod';
 import type { Passage } from '../../opencode/content';
 import type { Message, Session } from '../../opencode/model';
 import type { Range } from '../../shared/matching';
+import { densestRange } from '../../shared/snippets';
 
 const SNIPPET_LEAD = 40;
 const SNIPPET_LENGTH = 180;
-const ANCHORS_TRIED = 50;
 
 export const hitSchema = z.object({
   sessionId: z.string(),
@@ -25,16 +25,7 @@ export type Hit = z.infer<typeof hitSchema>;
 
 /** One line around the place where matches are densest. `ranges` are sorted and apart. */
 function snippetOf(text: string, ranges: Range[]): Pick<Hit, 'snippet' | 'highlights'> {
-  const near = ([from]: Range): Range[] =>
-    ranges.filter(([start]) => start >= from && start < from + SNIPPET_LENGTH - SNIPPET_LEAD);
-  const variety = (range: Range): number =>
-    new Set(near(range).map(([start, end]) => text.slice(start, end).toLowerCase())).size;
-  const [anchor = [0, 0]] = ranges
-    .slice(0, ANCHORS_TRIED)
-    .map((range) => ({ range, variety: variety(range) }))
-    .sort((a, b) => b.variety - a.variety)
-    .map(({ range }) => range);
-
+  const anchor = densestRange(text, ranges) ?? [0, 0];
   let from = Math.max(anchor[0] - SNIPPET_LEAD, anchor[0] > 0 ? text.lastIndexOf('\n', anchor[0] - 1) + 1 : 0);
   const isMidLine = from > 0 && text[from - 1] !== '\n';
   if (isMidLine) from += text.slice(from, anchor[0]).search(/(?<=\s)|$/) % (anchor[0] - from);

@@ -18,7 +18,7 @@ import type { Context } from '../context';
 import { defineQuery } from '../query';
 import { sessionIdField } from '../scope';
 import { sessionRow, sessionRowSchema } from '../sessions/session-row';
-import { accountOf, splitIntoTurns } from './turns';
+import { accountOf, openerOf, splitIntoTurns } from './turns';
 
 const EXCERPT_CHARACTERS = 1200;
 
@@ -84,7 +84,7 @@ function failuresOf(message: Message): Summary['failures'] {
 }
 
 function describeTurn(turn: Message[]): Turn {
-  const prompt = turn.find(isPrompt) ?? turn[0];
+  const prompt = openerOf(turn);
   return {
     messageId: prompt.id,
     prompt: oneLine(spokenText(prompt), 160),

@@ -21,6 +21,12 @@ export function splitIntoTurns(messages: Message[]): Message[][] {
   return turns;
 }
 
+/** The message that stands for a turn: its prompt, where it has one. */
+export function openerOf(turn: Message[]): Message {
+  const [first] = turn as [Message];
+  return turn.find(isPrompt) ?? first;
+}
+
 export function isTestRun({ kind, title, input }: ToolPart): boolean {
   if (kind !== 'command') return false;
   const isTestCommand = title

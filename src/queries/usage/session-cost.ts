@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { type Request, requestOf } from '../../cache/indexes/usage';
-import { isPrompt, spokenText } from '../../opencode/content';
-import type { Message } from '../../opencode/model';
+import { spokenText } from '../../opencode/content';
 import { oneLine } from '../../shared/format';
 import { contextOf } from '../../shared/usage';
 import { defineQuery } from '../query';
 import { sessionIdField } from '../scope';
 import { sessionRow, sessionRowSchema } from '../sessions/session-row';
-import { accountOf, splitIntoTurns } from '../transcript/turns';
+import { accountOf, openerOf, splitIntoTurns } from '../transcript/turns';
 import { usageFor } from './breakdown';
 import { pricesField } from './estimates';
 import { addTo, noTotals, totalsOfRequest, totalsSchema } from './totals';
