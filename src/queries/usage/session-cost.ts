@@ -50,7 +50,7 @@ export const sessionCost = defineQuery({
     let previous: Request | undefined;
 
     const turns = splitIntoTurns(messages).map((turn): TurnCost => {
-      const prompt = (openerOf(turn);
+      const prompt = openerOf(turn);
       const row = {
         ...noTotals(),
         messageId: prompt.id,
