@@ -5,10 +5,11 @@ import writeFileAtomic from 'write-file-atomic';
 import { skippedRowsOf } from '../opencode/content';
 import { describeError } from '../opencode/errors';
 import type { Session } from '../opencode/model';
-import type { Reader } from '../opencode/reader';
+import type { Reader, ReadSession } from '../opencode/reader';
 import { Connection, loadEngine } from '../sqlite/connection';
 import { fingerprintsOf } from './fork-copies';
 import { activityIndex } from './indexes/activity';
+import type { IndexDefinition } from './indexes/definition';
 import { usageIndex } from './indexes/usage';
 import { wordsIndex } from './indexes/words';
 import type { SessionRecord } from './shard';
@@ -35,7 +36,11 @@ export interface BuiltShard {
 
 export async function buildShard(job: ShardJob, reader: Reader): Promise<BuiltShard> {
   if (job.file && existsSync(job.file)) return {}; // another process got there first
-  const [bytes, isComplete] = await buildBytes(job, reader);
+  const [bytes, isComplete] = await shardBytes(
+    job.index,
+    reader.each(job.sessions, INDEXES[job.index].depth),
+    job.markers,
+  );
   // What kept a session from being read may pass, so that result is not kept for other processes.
   if (!job.file || !isComplete) return { bytes };
   try {
@@ -47,15 +52,23 @@ export async function buildShard(job: ShardJob, reader: Reader): Promise<BuiltSh
   }
 }
 
-async function buildBytes({ index, sessions, markers }: ShardJob, reader: Reader): Promise<[Uint8Array, boolean]> {
-  const { depth, schema, finish = '' } = INDEXES[index];
+export function definitionOf(index: IndexName): IndexDefinition {
+  return INDEXES[index];
+}
+
+export async function shardBytes(
+  index: IndexName,
+  sessions: AsyncIterable<ReadSession> | ReadSession[],
+  markers: string[],
+): Promise<[bytes: Uint8Array, isComplete: boolean]> {
+  const { schema, finish = '' } = INDEXES[index];
   const shard = new Connection(await loadEngine());
   try {
     shard.runScript(`PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
       CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, json TEXT)`);
     const add = INDEXES[index].start(shard);
     const records: SessionRecord[] = [];
-    for await (const { session, messages, failure } of reader.each(sessions, depth)) {
+    for await (const { session, messages, failure } of sessions) {
       const slot = records.length;
       const sources = session.copies.map(({ source }) => source);
       records.push({ id: session.id, marker: markers[slot] ?? '', sources, skipped: skippedRowsOf(messages), failure });

@@ -1,4 +1,5 @@
 import type { Session } from '../opencode/model';
+import { distinct } from '../shared/collections';
 import type { SqlValue } from '../sqlite/connection';
 import { type Fingerprints, ForkCopies } from './fork-copies';
 import type { SessionRecord, Shard } from './shard';
@@ -27,15 +28,20 @@ export class Slice {
 export class IndexView {
   /** Newest first. */
   readonly slices: Slice[];
+  #sessionCount: number | undefined;
   #forkCopies: ForkCopies | undefined;
 
   constructor(slices: Slice[]) {
     this.slices = slices;
   }
 
-  /** One for each session that the view covers. */
+  /** At least one for each session that the view covers. */
   get records(): SessionRecord[] {
     return this.slices.flatMap(({ shard, sessions }) => shard.records.filter((_, slot) => sessions[slot]));
+  }
+
+  get sessionCount(): number {
+    return (this.#sessionCount ??= distinct(this.slices.flatMap(({ sessions }) => sessions)).length);
   }
 
   get forkCopies(): ForkCopies {

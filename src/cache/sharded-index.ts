@@ -3,13 +3,13 @@ import type { Session } from '../opencode/model';
 import type { Reader } from '../opencode/reader';
 import { entryOf, sumOf } from '../shared/collections';
 import { QUIET_MS } from '../shared/timing';
-import { loadEngine } from '../sqlite/connection';
-import { buildShard, type IndexName } from './build-shard';
+import type { IndexName } from './build-shard';
+import { ChangedSessions } from './changed-sessions';
 import { isDeleted } from './deleted-sessions';
 import { IndexView, Slice } from './index-view';
 import { splitByTime, type TimeRange } from './ranges';
 import { type Builder, SavedShards } from './saved-shards';
-import { DamagedShardError, Shard } from './shard';
+import { DamagedShardError, type Shard } from './shard';
 import type { ShardFolder } from './shard-folder';
 
 /** With more changed sessions than this, building a range anew beats indexing each in memory. */
@@ -22,22 +22,12 @@ export interface Waiting {
   onProgress?: (done: number, total: number) => void;
 }
 
-interface ChangedSession {
-  marker: string;
-  since: number;
-  shard: Promise<Shard>;
-  /** `shard`, once it is ready. */
-  built?: Shard;
-}
-
 const rangesByListing = new WeakMap<Listing, TimeRange[]>();
 
-/** One index, kept current: saved shards, and a shard in memory for each session that has changed since. */
+/** One index, kept current: saved shards, and shards in memory for the sessions that have changed since. */
 export class ShardedIndex {
-  readonly #name: IndexName;
-  readonly #reader: Reader;
   readonly #saved: SavedShards;
-  readonly #changed = new Map<string, ChangedSession>();
+  readonly #changed: ChangedSessions;
   #latest: { listing: Listing; view: IndexView } | undefined;
   #cursor: string | undefined;
   /** Replaced shards stay open while a query may still be reading them. */
@@ -45,8 +35,7 @@ export class ShardedIndex {
   #users = 0;
 
   constructor(name: IndexName, folder: ShardFolder, reader: Reader, build: Builder) {
-    this.#name = name;
-    this.#reader = reader;
+    this.#changed = new ChangedSessions(name, reader, (shard) => this.#retire(shard));
     this.#saved = new SavedShards(name, folder, build, (shard) => this.#retire(shard));
   }
 
@@ -82,7 +71,7 @@ export class ShardedIndex {
   async maintain(listing: Listing, onProgress?: Waiting['onProgress']): Promise<void> {
     const [ranges, markers] = await this.#prepare(listing);
     const isQuiet = ({ id, updatedAt }: Session): boolean =>
-      Date.now() - Math.max(updatedAt, this.#changed.get(id)?.since ?? 0) > QUIET_MS;
+      Date.now() - Math.max(updatedAt, this.#changed.lastChangeOf(id)) > QUIET_MS;
     const due = ranges.filter((range) => {
       const records = this.#saved.get(range)?.records;
       const hasDeleted = records?.some((record) => isDeleted(record, listing));
@@ -98,7 +87,7 @@ export class ShardedIndex {
 
   close(): void {
     this.#saved.close();
-    this.#forgetChangedExcept(new Set());
+    this.#changed.keepOnly(() => false);
   }
 
   async #prepare(listing: Listing): Promise<[TimeRange[], Map<string, string>]> {
@@ -106,16 +95,11 @@ export class ShardedIndex {
     const markers = await listing.markers();
     if (this.#cursor !== listing.cursor) {
       this.#cursor = listing.cursor;
-      this.#forgetIncomplete();
+      this.#saved.forgetIncomplete();
+      this.#changed.forgetIncomplete();
     }
     await this.#saved.follow(ranges);
     return [ranges, markers];
-  }
-
-  /** What kept a session from being read may have passed, though its marker is the same. */
-  #forgetIncomplete(): void {
-    this.#saved.forgetIncomplete();
-    for (const [id, { built }] of this.#changed) if (built?.isComplete === false) this.#forgetChanged(id);
   }
 
   #changedIn(range: TimeRange, markers: Map<string, string>): Session[] {
@@ -134,24 +118,26 @@ export class ShardedIndex {
       built.catch(() => {}); // reported to whoever waits for the whole index
     else await unlessAborted(built, signal);
 
-    const slices: Promise<Slice>[] = [];
+    const slices: Promise<Slice[]>[] = [];
     const changed = new Set<string>();
     for (const range of ranges) {
       for (const session of partial && due.includes(range) ? [] : this.#changedIn(range, markers)) {
         changed.add(session.id);
         slices.push(
-          this.#inMemory(session, markers.get(session.id) ?? '').then((shard) => new Slice(shard, [session])),
+          this.#changed
+            .shardsOf(session, markers.get(session.id) ?? '')
+            .then((shards) => shards.map((shard) => new Slice(shard, [session]))),
         );
       }
       const shard = this.#saved.get(range);
       const current = shard?.records.map(({ id, marker }) =>
         markers.get(id) === marker ? listing.byId.get(id) : undefined,
       );
-      if (shard && current) slices.push(Promise.resolve(new Slice(shard, current)));
+      if (shard && current) slices.push(Promise.resolve([new Slice(shard, current)]));
     }
-    this.#forgetChangedExcept(changed);
+    this.#changed.keepOnly((id) => changed.has(id));
 
-    const view = new IndexView(await Promise.all(slices));
+    const view = new IndexView((await Promise.all(slices)).flat());
     const isLasting = !(partial && due.length > 0) && !view.slices.some(({ shard }) => this.#retired.includes(shard));
     if (isLasting) this.#latest = { listing, view };
     return view;
@@ -173,31 +159,6 @@ export class ShardedIndex {
         onProgress?.((done += range.sessions.length), total);
       }),
     );
-  }
-
-  #inMemory(session: Session, marker: string): Promise<Shard> {
-    const known = this.#changed.get(session.id);
-    if (known?.marker === marker) return known.shard;
-    if (known) this.#forgetChanged(session.id);
-    const shard = buildShard({ index: this.#name, sessions: [session], markers: [marker] }, this.#reader).then(
-      async ({ bytes }) => (changed.built = new Shard(await loadEngine(), bytes as Uint8Array)),
-    );
-    // Seeing it change twice shows that it is active, whatever its row says.
-    const changed: ChangedSession = { marker, shard, since: known ? Date.now() : 0 };
-    this.#changed.set(session.id, changed);
-    return shard;
-  }
-
-  #forgetChangedExcept(kept: Set<string>): void {
-    for (const id of this.#changed.keys()) if (!kept.has(id)) this.#forgetChanged(id);
-  }
-
-  #forgetChanged(id: string): void {
-    this.#changed.get(id)?.shard.then(
-      (shard) => this.#retire(shard),
-      () => {},
-    );
-    this.#changed.delete(id);
   }
 
   #retire(shard: Shard): void {

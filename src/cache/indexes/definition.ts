@@ -4,6 +4,8 @@ import type { Connection } from '../../sqlite/connection';
 
 export interface IndexDefinition {
   depth: Depth;
+  /** A session may be spread over several shards, each with some of its messages. */
+  isDivisible?: boolean;
   schema: string;
   /** Returns the function that adds one session. A session's `slot` is its number within the shard. */
   start(shard: Connection): (slot: number, session: Session, messages: Message[]) => void;

@@ -2,9 +2,9 @@
 import { type PassageKind, passagesOf } from '../../opencode/content';
 import type { Message } from '../../opencode/model';
 import { distinct } from '../../shared/collections';
-import { piecesOf, runsOf, type Word, wordsOfRun } from '../../shared/words';
 import { copyMark } from '../fork-copies';
 import type { IndexDefinition } from './definition';
+import { Tokenizer } from './tokenizer';
 import { touchesOf } from './touches';
 
 /** One full-text table each, in order of rank. */
@@ -18,46 +18,12 @@ export type Tier = keyof typeof TIERS;
 /** A passage's id starts with its session's slot, so that sessions can be filtered without a join. */
 export const PASSAGES_PER_SLOT = 2 ** 24;
 
-/** Marks a word written as a command's flag, so that `rm -rf` can be told from `rm` without `rf`. */
-export const FLAG_MARK = '\u2010';
-const FLAG = /(?<= -)[A-Za-z][A-Za-z0-9]*/g;
-
 /** The vocabulary files words by their length, up to this one. */
 export const LONG_WORD = 24;
 
 const TIER_OF = new Map(
   Object.entries(TIERS).flatMap(([tier, kinds]) => kinds.map((kind): [PassageKind, string] => [kind, tier])),
 );
-
-interface Run {
-  words: string;
-  pieces: string[];
-}
-
-/** Turns passages into the space-separated tokens that FTS4's simple tokenizer takes as they are. */
-class Tokenizer {
-  readonly #runs = new Map<string, Run>();
-
-  tokens(text: string): [tokens: string, length: number] {
-    const words: string[] = [];
-    const extras = new Set((text.match(FLAG) ?? []).map((flag) => FLAG_MARK + flag.toLowerCase()));
-    for (const written of runsOf(text)) {
-      const run = this.#runs.get(written) ?? this.#learn(written);
-      words.push(run.words);
-      for (const piece of run.pieces) extras.add(piece);
-    }
-    // The extras come last, apart and sorted, so that they seldom pass for a phrase.
-    return [`${words.join(' ')} ${FLAG_MARK} ${[...extras].sort().join(' ')}`, words.length];
-  }
-
-  #learn(written: string): Run {
-    const texts = (words: Word[]): string[] => words.map(({ text }) => text);
-    const run = { words: texts(wordsOfRun(written)).join(' '), pieces: texts(piecesOf(written)) };
-    // A copy, because a slice would keep its whole passage in memory.
-    this.#runs.set(written.length < 13 ? written : structuredClone(written), run);
-    return run;
-  }
-}
 
 /** How a path is spelled in the `files` table. macOS may store an accent apart from its letter. */
 export function fileKey(path: string): string {
@@ -87,6 +53,7 @@ const VOCABULARY = `
 
 export const wordsIndex: IndexDefinition = {
   depth: 'content',
+  isDivisible: true,
   schema: `
     CREATE TABLE passages (
       id INTEGER PRIMARY KEY, tier TEXT, kind TEXT, length INTEGER, time INTEGER, copy_mark INTEGER,
@@ -115,11 +82,11 @@ export const wordsIndex: IndexDefinition = {
         const { provider = '', model = '', agent = '' } = answeredBy[index] ?? {};
         for (const { kind, text, part, call } of passagesOf(message)) {
           const tier = TIER_OF.get(kind) as Tier;
-          const [tokens, length] = tokenizer.tokens(text);
+          const tokens = tokenizer.tokens(text);
           const failed = Number(kind === 'error' || call?.status === 'failed');
           shard.run(`INSERT INTO ${tier} (docid, tokens) VALUES (?, ?)`, [++id, tokens]);
           shard.run('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', [
-            ...[id, tier, kind, length, message.createdAt, copyMark(message), message.id, part],
+            ...[id, tier, kind, tokens.length, message.createdAt, copyMark(message), message.id, part],
             ...[call?.tool.toLowerCase() ?? null, failed, `${provider}/${model}`.toLowerCase(), agent.toLowerCase()],
           ]);
         }

@@ -37,22 +37,26 @@ export function lift(time: number, isNearby: boolean): number {
   return (1 + RECENCY.lift * 2 ** (-Math.max(0, Date.now() - time) / RECENCY.halfLife)) * (isNearby ? NEARBY_LIFT : 1);
 }
 
+/** The filters, with `file:` worked into the test on sessions. */
+export function withFileFilter(view: IndexView, filters: Filters): Filters {
+  const { sessions, files } = filters;
+  if (files.length === 0) return filters;
+  const sql = `SELECT DISTINCT slot FROM files WHERE ${files.map(() => 'instr(path, ?)').join(' OR ')}`;
+  const touching = new Set(
+    view.slices.flatMap((slice) => slice.shard.rows<[number]>(sql, files).map(([slot]) => slice.sessions[slot])),
+  );
+  return { ...filters, sessions: (session) => touching.has(session) && sessions(session) };
+}
+
 const masks = new WeakMap<Filters, Map<Slice, string>>();
 
-/** The slots of a slice that pass the filters on sessions, as a mask. Empty if none does. */
-export function maskOf(slice: Slice, filters: Filters): string {
+/** The slots of a slice that pass the test on sessions, as a mask. Empty if none does. */
+function maskOf(slice: Slice, filters: Filters): string {
   return entryOf(
     entryOf(masks, filters, () => new Map()),
     slice,
-    () => findMask(slice, filters) ?? '',
+    () => slice.mask(filters.sessions) ?? '',
   );
-}
-
-function findMask(slice: Slice, { sessions, files }: Filters): string | undefined {
-  if (files.length === 0) return slice.mask(sessions);
-  const sql = `SELECT DISTINCT slot FROM files WHERE ${files.map(() => 'instr(path, ?)').join(' OR ')}`;
-  const touched = new Set(slice.shard.rows<[number]>(sql, files).flat());
-  return slice.mask((session, slot) => touched.has(slot) && sessions(session));
 }
 
 function rowsOf(slice: Slice, tier: Tier, match: string, filters: Filters): Row[] {

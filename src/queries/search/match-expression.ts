@@ -1,5 +1,5 @@
 // Queries in FTS4's own syntax. Words hold only letters and digits, so nothing in them needs escaping.
-import { FLAG_MARK } from '../../cache/indexes/words';
+import { FLAG_MARK } from '../../cache/indexes/tokenizer';
 import type { Term } from '../../shared/matching';
 import type { Reading } from './reading';
 

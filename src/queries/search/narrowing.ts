@@ -29,25 +29,30 @@ function passagesMatching(shard: Shard, match: string): Set<number> {
 
 export class Narrowing {
   readonly #need: Need;
-  readonly #places = new Map<string, [slice: Slice, slot: number]>();
+  readonly #places = new Map<string, [slice: Slice, slot: number][]>();
   readonly #found = new Map<Slice, Map<number, Set<string>> | undefined>();
 
   constructor(view: IndexView, need: Need) {
     this.#need = need;
     for (const slice of view.slices) {
       slice.sessions.forEach((session, slot) => {
-        if (session && !slice.shard.records[slot]?.failure) this.#places.set(session.id, [slice, slot]);
+        if (session && !slice.shard.records[slot]?.failure)
+          entryOf(this.#places, session.id, () => []).push([slice, slot]);
       });
     }
   }
 
   /** The ids of the only messages that can match. Undefined where the index cannot tell. */
   messagesOf({ id }: Session): Set<string> | undefined {
-    const [slice, slot = 0] = this.#places.get(id) ?? [];
-    if (!slice) return undefined;
-    if (!this.#found.has(slice)) this.#found.set(slice, this.#messagesBySlot(slice.shard));
-    const bySlot = this.#found.get(slice);
-    return bySlot && (bySlot.get(slot) ?? new Set());
+    const places = this.#places.get(id);
+    const messages = new Set<string>();
+    for (const [slice, slot] of places ?? []) {
+      if (!this.#found.has(slice)) this.#found.set(slice, this.#messagesBySlot(slice.shard));
+      const bySlot = this.#found.get(slice);
+      if (!bySlot) return undefined;
+      for (const messageId of bySlot.get(slot) ?? []) messages.add(messageId);
+    }
+    return places && messages;
   }
 
   /** Titles are not in the index. */

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { sumOf } from '../../shared/collections';
 import type { Term } from '../../shared/matching';
 import { defineQuery, InputError } from '../query';
 import { inFolders, limitField, projectField } from '../scope';
@@ -50,7 +49,7 @@ export const search = defineQuery({
         const results = new Results(limit, perSession);
         const finder = new WordSearch(context, view, filters, isNearby, results);
         for (const reading of readings) await finder.run(reading);
-        const searched = sumOf(view.slices, ({ sessions }) => sessions.filter(Boolean).length);
+        const searched = view.sessionCount;
         const total = context.listing.sessions.length;
         const suggestion =
           results.hits.length === 0 && searched === total ? nearSpelling(view, query, parsed.required) : undefined;

@@ -7,7 +7,7 @@ import type { Message, Session } from '../../opencode/model';
 import type { Range } from '../../shared/matching';
 import type { Context } from '../context';
 import { isWithin, type SessionTest } from '../scope';
-import { type Candidate, candidatesOf, lift, maskOf } from './candidates';
+import { type Candidate, candidatesOf, lift, withFileFilter } from './candidates';
 import type { Filters } from './filters';
 import { passageHit, titleHit } from './hits';
 import { matchIn, type Reading } from './reading';
@@ -29,7 +29,7 @@ export class WordSearch {
   constructor(context: Context, view: IndexView, filters: Filters, isNearby: SessionTest, results: Results) {
     this.#context = context;
     this.#view = view;
-    this.#filters = filters;
+    this.#filters = withFileFilter(view, filters);
     this.#isNearby = isNearby;
     this.#results = results;
   }
@@ -55,10 +55,8 @@ export class WordSearch {
 
   /** Titles come from the listing, so they are found before any index exists. */
   #matchingTitles(reading: Reading): { session: Session; ranges: Range[] }[] {
-    const { sessions, period, files } = this.#filters;
-    const allowed =
-      files.length === 0 ? this.#context.listing.sessions.filter(sessions) : this.#sessionsTouchingFiles();
-    const found = allowed.flatMap((session) => {
+    const { sessions, period } = this.#filters;
+    const found = this.#context.listing.sessions.filter(sessions).flatMap((session) => {
       const { title, updatedAt } = session;
       const ranges = isWithin(period, updatedAt) && !isUntitled(title) ? matchIn(title, reading) : undefined;
       const share = ranges && ranges.reduce((sum, [start, end]) => sum + end - start, 1) / title.length;
@@ -67,13 +65,6 @@ export class WordSearch {
         : [];
     });
     return found.sort((a, b) => b.score - a.score);
-  }
-
-  #sessionsTouchingFiles(): Session[] {
-    return this.#view.slices.flatMap((slice) => {
-      const mask = maskOf(slice, this.#filters);
-      return slice.sessions.filter((_, slot) => mask[slot] === '1') as Session[];
-    });
   }
 
   async #addPassages(candidates: Candidate[], reading: Reading): Promise<void> {
