@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerActions } from './editor/actions';
 import { sessionChooser } from './editor/actions/pick-session';
+import { registerAgents } from './editor/agents';
 import { registerDashboard } from './editor/costs/dashboard';
 import { registerStatusBar } from './editor/costs/status-bar';
 import { registerBlame } from './editor/files/blame';
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDiffs(history, onSession),
     registerDashboard(history, extensionUri, onSession),
     registerStatusBar(history),
+    registerAgents(context),
     keepCacheCurrent(history),
   );
 }

@@ -7,4 +7,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(0);
 });
 
-await createProgram(new URL('worker.js', import.meta.url)).parseAsync();
+// Left to itself, commander would take an editor's runtime for a packaged Electron app, whose arguments differ.
+await createProgram(new URL('worker.js', import.meta.url)).parseAsync(process.argv, { from: 'node' });

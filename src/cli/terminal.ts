@@ -10,6 +10,12 @@ export function printable(text: string): string {
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }
 
+/** JSON leaves C1 controls and direction overrides as they are, and a terminal obeys them. */
+export function jsonLine(value: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`;
+}
+
 export function styled(style: keyof typeof STYLES, text: string): string {
   const [on, off] = STYLES[style];
   return hasColour && text ? `\x1b[${on}m${text}\x1b[${off}m` : text;

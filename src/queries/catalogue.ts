@@ -6,6 +6,15 @@ import { editDiff, sessionDiff } from './files/diffs';
 import { fileHistory, fileLens } from './files/file-history';
 import { fileImpact, recentFiles } from './files/file-totals';
 import { editOrigins } from './files/prompts';
+import { agentSearch } from './insights/agent-search';
+import { sessionPatterns } from './insights/patterns';
+import { sessionPlans } from './insights/plans';
+import { projectContext } from './insights/project-context';
+import { sessionGet } from './insights/session-get';
+import { sessionSentences, sessionStory } from './insights/story';
+import { sessionSynopsis } from './insights/synopsis';
+import { sessionActivity, sessionErrors, toolJourney } from './insights/timeline';
+import { subscribeSession, subscribeTokens } from './live/subscribe';
 import { grep } from './search/grep';
 import { pastFixes } from './search/past-fixes';
 import { search } from './search/search';
@@ -27,12 +36,21 @@ import { projectPulse } from './usage/project-pulse';
 import { sessionCost } from './usage/session-cost';
 import { dailyTokenUsage, tokenUsage } from './usage/token-usage';
 
-/** Offered on the command line as well as to the editor. */
-export const commands = {
+/** Offered to agents over MCP, on the command line and to the editor. */
+export const tools = {
   'list-sessions': listSessions,
+  'session-get': sessionGet,
+  'session-synopsis': sessionSynopsis,
+  'session-story': sessionStory,
+  'session-activity': sessionActivity,
+  'tool-journey': toolJourney,
   'session-transcript': sessionTranscript,
-  export: exportSession,
+  'session-sentences': sessionSentences,
+  'session-plans': sessionPlans,
+  'session-errors': sessionErrors,
+  'session-patterns': sessionPatterns,
   search,
+  'agent-search': agentSearch,
   grep,
   'file-history': fileHistory,
   blame,
@@ -41,9 +59,19 @@ export const commands = {
   'token-usage': tokenUsage,
   'daily-token-usage': dailyTokenUsage,
   productivity,
+  'project-context': projectContext,
   'project-pulse': projectPulse,
+  'subscribe-session': subscribeSession,
+  'subscribe-tokens': subscribeTokens,
 };
 
+/** Offered on the command line and to the editor. */
+export const commands = {
+  ...tools,
+  export: exportSession,
+};
+
+/** The rest are for the editor alone. */
 export const catalogue = {
   ...commands,
   'browse-sessions': browseSessions,
@@ -73,6 +101,7 @@ export const catalogue = {
 
 export type QueryName = keyof typeof catalogue;
 export type CommandName = keyof typeof commands;
+export type ToolName = keyof typeof tools;
 export type Question<Name extends QueryName> = z.input<(typeof catalogue)[Name]['input']>;
 /** `warnings` says what was skipped and why. */
 export type Answer<Name extends QueryName> = z.output<(typeof catalogue)[Name]['output']> & { warnings: string[] };

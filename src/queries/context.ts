@@ -14,17 +14,20 @@ import type { Hit } from './search/hits';
 import type { TaskRunner } from './tasks';
 
 export interface Progress {
-  activity: 'indexing' | 'scanning';
+  activity: 'indexing' | 'scanning' | 'following';
   /** In sessions. */
   done: number;
   total: number;
   /** Found since the last report. */
   hits?: Hit[];
+  events?: object[];
 }
 
 export interface RunOptions {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  /** Masks likely secrets in messages as they are read, before they are searched or shortened. */
+  masksSecrets?: boolean;
 }
 
 export interface Services {
@@ -40,6 +43,7 @@ export class Context {
   readonly services: Services;
   readonly listing: Listing;
   readonly signal: AbortSignal | undefined;
+  readonly masksSecrets: boolean;
   readonly report: (progress: Progress) => void;
   readonly #warnings = new Set<string>();
   readonly #skipped = new Map<string, SkippedRow>();
@@ -48,6 +52,7 @@ export class Context {
     this.services = services;
     this.listing = listing;
     this.signal = options.signal;
+    this.masksSecrets = options.masksSecrets ?? false;
     this.report = (progress) => options.onProgress?.(progress);
     for (const { path, reason } of listing.failedSources) this.warn(cannotRead(path, reason));
     this.skip(listing.skippedRows);
@@ -88,7 +93,7 @@ export class Context {
     this.signal?.throwIfAborted();
     const messages = await this.services.history.reader.load(entries, depth);
     this.skip(skippedRowsOf(messages));
-    return messages;
+    return this.masksSecrets ? (await import('./export/masked-messages')).maskMessages(messages) : messages;
   }
 
   async messages(session: Session, depth?: Depth): Promise<Message[]> {

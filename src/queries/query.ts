@@ -9,6 +9,8 @@ export interface Query<Input extends z.ZodObject = z.ZodObject, Output extends z
   examples?: string[];
   /** Answers even when there is no history to read. */
   needsNoHistory?: boolean;
+  /** Reports `events` as they happen, and answers with all of them and a cursor. */
+  streams?: boolean;
   input: Input;
   output: Output;
   run(input: z.output<Input>, context: Context): z.output<Output> | Promise<z.output<Output>>;

@@ -1,15 +1,37 @@
 import type { Answer, CommandName } from '../../queries/catalogue';
 import { printable } from '../terminal';
 import { printBlame, printFileHistory, printFileTotals } from './files';
-import { printHits } from './hits';
-import { printSessions, printTranscript } from './sessions';
+import { printHits, printRankedSessions } from './hits';
+import {
+  printEvents,
+  printPatterns,
+  printPlans,
+  printSentences,
+  printShortened,
+  printStory,
+  printSynopsis,
+} from './insights';
+import { printProjectContext, printSessions, printTranscript } from './sessions';
 import { printDailyUsage, printProductivity, printPulse, printTokenUsage } from './usage';
 
-const PRINTERS: { [Name in CommandName]: (answer: Answer<Name>) => string } = {
+/** The subscriptions print only JSON. */
+export type PrintedName = Exclude<CommandName, `subscribe-${string}`>;
+
+const PRINTERS: { [Name in PrintedName]: (answer: Answer<Name>) => string } = {
   'list-sessions': printSessions,
+  'session-get': printShortened,
+  'session-synopsis': printSynopsis,
+  'session-story': printStory,
+  'session-activity': ({ events, total }) => printEvents(events, total, 'No events.'),
+  'tool-journey': ({ calls, total }) => printEvents(calls, total, 'No tool calls.'),
+  'session-errors': ({ errors, total }) => printEvents(errors, total, 'No errors.'),
+  'session-sentences': printSentences,
+  'session-plans': printPlans,
+  'session-patterns': printPatterns,
   'session-transcript': printTranscript,
   export: ({ content }) => (process.stdout.isTTY ? printable(content) : content).replace(/\n$/, ''),
   search: printHits,
+  'agent-search': printRankedSessions,
   grep: printHits,
   'file-history': printFileHistory,
   blame: printBlame,
@@ -18,10 +40,11 @@ const PRINTERS: { [Name in CommandName]: (answer: Answer<Name>) => string } = {
   'token-usage': printTokenUsage,
   'daily-token-usage': printDailyUsage,
   productivity: printProductivity,
+  'project-context': printProjectContext,
   'project-pulse': printPulse,
 };
 
 /** An answer as people read it. */
-export function print<Name extends CommandName>(name: Name, answer: Answer<Name>): string {
+export function print<Name extends PrintedName>(name: Name, answer: Answer<Name>): string {
   return `${PRINTERS[name](answer)}\n`;
 }

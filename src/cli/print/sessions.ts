@@ -1,15 +1,18 @@
 import type { Part } from '../../opencode/model';
 import type { Answer } from '../../queries/catalogue';
-import { formatDateTime, oneLine } from '../../shared/format';
-import { messageLabels } from '../../shared/labels';
+import type { SessionRow } from '../../queries/sessions/session-row';
+import { formatCount, formatDateTime, oneLine } from '../../shared/format';
+import { formatLineChanges, messageLabels } from '../../shared/labels';
 import { printable, styled } from '../terminal';
-import { listing } from './table';
+import { limitNote, listing } from './table';
 
 export function printSessions({ sessions, total }: Answer<'list-sessions'>): string {
   return listing(sessions, total, 'No sessions match.', {
     Id: ({ id }) => id,
     Updated: ({ updatedAt }) => formatDateTime(updatedAt),
     Project: ({ project }) => project,
+    '>Files': ({ changes }) => (changes?.files ? formatCount(changes.files) : ''),
+    Lines: ({ changes = {} }) => formatLineChanges(changes),
     Title: ({ title, parentId, archived, probablyDeleted }) => {
       const notes = [parentId && 'subagent', archived && 'archived', probablyDeleted && 'probably deleted'].filter(
         Boolean,
@@ -17,6 +20,24 @@ export function printSessions({ sessions, total }: Answer<'list-sessions'>): str
       return oneLine(title, 70) + (notes.length > 0 ? ` [${notes.join(', ')}]` : '');
     },
   });
+}
+
+export function sessionHeading({ title, id, directory }: SessionRow): string {
+  return `${styled('bold', printable(oneLine(title)))}\n${styled('dim', printable(`${id}  ${directory}`))}`;
+}
+
+export function printProjectContext({ sessions, total }: Answer<'project-context'>): string {
+  if (sessions.length === 0) return 'No sessions match.';
+  const blocks = sessions.map((session) => {
+    const { updatedAt, unfinished, goal, lastAnswer } = session;
+    const lines = [
+      `  Updated   ${formatDateTime(updatedAt)}${unfinished ? ', unfinished' : ''}`,
+      goal && `  Asked     ${goal}`,
+      lastAnswer && `  Answered  ${lastAnswer}`,
+    ];
+    return `${sessionHeading(session)}\n${printable(lines.filter(Boolean).join('\n'))}`;
+  });
+  return blocks.join('\n\n') + limitNote(sessions.length, total);
 }
 
 function printPart(part: Part): string {
@@ -45,10 +66,7 @@ function printPart(part: Part): string {
 }
 
 export function printTranscript({ session, messages, total }: Answer<'session-transcript'>): string {
-  const lines = [
-    styled('bold', printable(oneLine(session.title))),
-    styled('dim', printable(`${session.id}  ${session.directory}`)),
-  ];
+  const lines = [sessionHeading(session)];
   let heading = '';
   for (const message of messages) {
     const { speaker, marks } = messageLabels(message);

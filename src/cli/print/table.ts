@@ -28,12 +28,13 @@ export function table<Row>(rows: Row[], columns: Columns<Row>, footer?: Row): st
     .join('\n');
 }
 
-/** A table, what to say instead when it is empty, and how to get the rows beyond the limit. */
+/** A line that says how to get the rows beyond the limit, if there are any. */
+export function limitNote(shown: number, total: number): string {
+  if (total <= shown) return '';
+  return `\n${styled('dim', `${formatCount(shown)} of ${formatCount(total)}. Add --limit 0 for all.`)}`;
+}
+
+/** A table, or what to say instead when it is empty. */
 export function listing<Row>(rows: Row[], total: number, whenEmpty: string, columns: Columns<Row>): string {
-  if (rows.length === 0) return whenEmpty;
-  const more =
-    total > rows.length
-      ? `\n${styled('dim', `${formatCount(rows.length)} of ${formatCount(total)}. Add --limit 0 for all.`)}`
-      : '';
-  return table(rows, columns) + more;
+  return rows.length === 0 ? whenEmpty : table(rows, columns) + limitNote(rows.length, total);
 }

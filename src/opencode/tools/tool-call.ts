@@ -25,7 +25,7 @@ const KINDS = new Map<string, ToolPart['kind']>([
 ]);
 
 const TITLE_KEYS = ['command', 'pattern', 'url', 'query', 'description', 'name', 'tool'];
-const TITLE_LENGTH = 300;
+export const TITLE_LENGTH = 300;
 /** 2.x names the file only in the text that it gives the model. */
 const SAVED_OUTPUT = /(?:[A-Za-z]:)?[\\/][^\s"'<>]*[\\/](?:shell|tool-output)[\\/][^\s"'<>\]]*[^\s"'<>\].,;)]/;
 

@@ -54,7 +54,11 @@ export async function* resultsOf(
         const job = jobFor({ ...scan, sessions: next }, narrowing);
         const result =
           job.sessions.length > 0
-            ? context.services.tasks.run('scanSessions', job, { urgent: true, signal })
+            ? context.services.tasks.run(
+                'scanSessions',
+                { ...job, masksSecrets: context.masksSecrets },
+                { urgent: true, signal },
+              )
             : Promise.resolve({ hits: [], skipped: [], failures: [] });
         const batch = { result, size: next.length, isDone: false };
         // A failure is raised in its turn; the batches after the last one needed are dropped.

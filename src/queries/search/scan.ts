@@ -18,6 +18,7 @@ export interface ScanJob {
   pattern: Pattern;
   /** Stop after this many hits that are not fork copies. */
   limit: number;
+  masksSecrets?: boolean;
 }
 
 export interface ScanResult {
@@ -81,12 +82,20 @@ async function* read({ sessions, onlyMessages }: ScanJob, reader: Reader): Async
   }
 }
 
+/** Masking is slow, so only the messages that matched are masked, and then scanned again. */
+async function scanMasked(session: Session, messages: Message[], job: ScanJob): Promise<ScanResult['hits']> {
+  const matched = new Set(scanSession(session, messages, job).map(([{ messageId }]) => messageId));
+  if (matched.size === 0) return [];
+  const { maskMessages } = await import('../export/masked-messages');
+  return scanSession(session, await maskMessages(messages.filter(({ id }) => matched.has(id))), job);
+}
+
 export async function scanSessions(job: ScanJob, reader: Reader): Promise<ScanResult> {
   const result: ScanResult = { hits: [], skipped: [], failures: [] };
   for await (const { session, messages, failure } of read(job, reader)) {
     if (failure) result.failures.push(failure);
     result.skipped.push(...skippedRowsOf(messages));
-    result.hits = result.hits.concat(scanSession(session, messages, job));
+    result.hits = result.hits.concat(await (job.masksSecrets ? scanMasked : scanSession)(session, messages, job));
     if (result.hits.filter(([, mark]) => !mark).length >= job.limit) break;
   }
   // A copy, because each snippet would otherwise keep its whole passage in memory.

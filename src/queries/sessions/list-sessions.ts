@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineQuery } from '../query';
 import { inProject, isWithin, limited, limitField, periodFields, periodOf, projectField } from '../scope';
 import { containsWords } from '../../shared/matching';
+import { changesSchema, withChanges } from './session-changes';
 import { sessionRow, sessionRowSchema } from './session-row';
 
 export const listSessions = defineQuery({
@@ -11,11 +12,15 @@ export const listSessions = defineQuery({
     search: z.string().optional().describe('Only titles that contain these words'),
     project: projectField,
     ...periodFields,
+    changes: z.boolean().default(false).describe('Add the files and lines edited, which waits for an index'),
     limit: limitField(20),
   }),
-  output: z.object({ sessions: z.array(sessionRowSchema), total: z.number().describe('Before the limit') }),
+  output: z.object({
+    sessions: z.array(sessionRowSchema.extend({ changes: changesSchema.optional() })),
+    total: z.number().describe('Before the limit'),
+  }),
 
-  async run({ search, project, limit, ...dates }, context) {
+  async run({ search, project, changes, limit, ...dates }, context) {
     const [isInProject, period] = await Promise.all([inProject(context, project), periodOf(dates)]);
     const sessions = context.listing.sessions.filter(
       (session) =>
@@ -23,9 +28,7 @@ export const listSessions = defineQuery({
         isWithin(period, session.updatedAt) &&
         (!search || containsWords(session.title, search)),
     );
-    return {
-      sessions: limited(sessions, limit).map((session) => sessionRow(session, context.listing)),
-      total: sessions.length,
-    };
+    const rows = limited(sessions, limit).map((session) => sessionRow(session, context.listing));
+    return { sessions: changes ? await withChanges(context, rows) : rows, total: sessions.length };
   },
 });

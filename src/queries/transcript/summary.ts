@@ -65,7 +65,7 @@ function excerpt(message: Message | undefined): Summary['goal'] {
   return message && { messageId: message.id, text: clip(spokenText(message), EXCERPT_CHARACTERS) };
 }
 
-function lastAnswerIn(messages: Message[]): Message | undefined {
+export function lastAnswerIn(messages: Message[]): Message | undefined {
   return messages.findLast(
     (message) => message.role === 'assistant' && !message.isCompaction && !message.undone && spokenText(message),
   );

@@ -1,0 +1,37 @@
+// What the questions about one session share: reading it, and handing out a long list in pages.
+import * as z from 'zod';
+import type { Message, Session } from '../../opencode/model';
+import { skippedRowsOf } from '../../opencode/content';
+import type { Context, Services } from '../context';
+import { limited, limitField, sessionIdField } from '../scope';
+
+export const oneSession = z.object({ sessionId: sessionIdField });
+
+export const pagedSession = oneSession.extend({
+  offset: z.number().int().min(0).default(0).describe('Skip this many'),
+  limit: limitField(0),
+});
+
+export const totalField = z.number().describe('Before the offset and limit');
+
+export function pageOf<Item>(items: Item[], { offset, limit }: { offset: number; limit: number }): Item[] {
+  return limited(items.slice(offset), limit);
+}
+
+const lastRead = new WeakMap<Services, { key: string; messages: Message[] }>();
+
+/** Remembers the last session while it stays the same, since an agent asks several questions about one. */
+export async function readSession(
+  context: Context,
+  sessionId: string,
+): Promise<{ session: Session; messages: Message[] }> {
+  const { services, masksSecrets } = context;
+  const session = context.session(sessionId);
+  const [marker] = await services.history.reader.markers([session]);
+  const key = `${session.id} ${marker} ${masksSecrets}`;
+  const known = lastRead.get(services);
+  const messages = known?.key === key ? known.messages : await context.messages(session);
+  lastRead.set(services, { key, messages });
+  context.skip(skippedRowsOf(messages));
+  return { session, messages };
+}
