@@ -62,26 +62,39 @@ export function questionFrom(name: ToolName, given: Record<string, unknown> = {}
   return Object.fromEntries(fieldsOf(name).map(([field]) => [field, data[snakeCase(field)]]));
 }
 
-function objectSchema(schema: JsonSchema, shorten: (field: JsonSchema, name: string) => object): Tool['inputSchema'] {
-  const fields = Object.entries(schema.properties as Record<string, JsonSchema>);
-  const properties = Object.fromEntries(fields.map(([name, field]) => [name, shorten(field, name)]));
-  return { type: 'object', properties, required: schema.required } as Tool['inputSchema'];
+function inputSchemaOf(name: ToolName): Tool['inputSchema'] {
+  const { properties, required } = z.toJSONSchema(inputOf(name), { io: 'input' });
+  const fields = Object.entries(properties as Record<string, JsonSchema>).map(([field, schema]) => [
+    field,
+    {
+      type: schema.type,
+      enum: schema.enum,
+      default: schema.default || undefined,
+      description: field in SHORT_DESCRIPTIONS ? SHORT_DESCRIPTIONS[field] : schema.description,
+    },
+  ]);
+  return { type: 'object', properties: Object.fromEntries(fields) as Tool['inputSchema']['properties'], required };
+}
+
+function jsonTypeOf(field: z.ZodType): string | undefined {
+  const { type } = (field instanceof z.ZodOptional ? (field.unwrap() as z.ZodType) : field).def;
+  return type === 'enum' ? 'string' : ['string', 'number', 'boolean', 'array', 'object'].find((own) => own === type);
+}
+
+/** The top level only: the whole would be several times the size of everything else here. */
+function outputSchemaOf(name: ToolName): Tool['outputSchema'] {
+  const shape: Record<string, z.ZodType> = (queryOf(name).output as z.ZodObject).shape;
+  const fields = Object.entries(shape).map(([field, type]) => [field, { type: jsonTypeOf(type) }] as const);
+  const shared = { warnings: { type: 'array' }, more: { type: 'string' } };
+  return { type: 'object', properties: { ...Object.fromEntries(fields), ...shared } };
 }
 
 export function describeTool(name: ToolName): Tool {
-  const { description, output } = queryOf(name);
-  const answer = (output as z.ZodObject).extend({ warnings: z.array(z.string()), more: z.string().optional() });
   return {
     name: snakeCase(name),
-    description,
-    inputSchema: objectSchema(z.toJSONSchema(inputOf(name), { io: 'input' }), (field, fieldName) => ({
-      type: field.type,
-      enum: field.enum,
-      default: field.default || undefined,
-      description: fieldName in SHORT_DESCRIPTIONS ? SHORT_DESCRIPTIONS[fieldName] : field.description,
-    })),
-    // The top level only: the whole would be several times the size of everything else here.
-    outputSchema: { ...objectSchema(z.toJSONSchema(answer), ({ type }) => ({ type })), required: undefined },
+    description: queryOf(name).description,
+    inputSchema: inputSchemaOf(name),
+    outputSchema: outputSchemaOf(name),
     annotations: { readOnlyHint: true, openWorldHint: false },
   };
 }

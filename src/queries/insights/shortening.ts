@@ -59,7 +59,8 @@ function describeCall(call: ToolPart, aggressiveness: number): string {
   const detail = edits
     ? bothEnds(edits.map(({ patch }) => patch).join('') || JSON.stringify(input), roomFor('change', aggressiveness))
     : bothEnds(withoutEscapes(output).trim(), roomFor('output', aggressiveness));
-  return `${`[${tool}] ${oneLine(title)} ${outcome}`.trim()}\n${detail}`.trim();
+  const summary = `[${tool}] ${oneLine(title)} ${outcome}`.trim();
+  return summary.endsWith(detail) ? summary : `${summary}\n${detail}`;
 }
 
 function labelled(label: string, text: string): string {
