@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type CallToolResult, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
@@ -54,5 +55,7 @@ function createServer(settings: EngineSettings): Server {
 
 /** Serves until standard input closes. */
 export function serve(settings: EngineSettings): void {
+  // This process only passes messages on, so it keeps its heap small and does without the optimising compiler.
+  setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size --no-opt');
   serveStdio(() => createServer(settings));
 }

@@ -3,6 +3,7 @@ import type { Tool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { type ToolName, tools } from '../queries/catalogue';
 import { InputError, type Query } from '../queries/query';
+import { entryOf } from '../shared/collections';
 import { OFFERS, WITHHELD_INPUTS } from './offers';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -27,16 +28,22 @@ export function snakeCase(name: string): string {
   return name.replace(/-|(?=[A-Z])/g, '_').toLowerCase();
 }
 
+function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
 export function queryOf(name: ToolName): Query {
   return tools[name] as unknown as Query;
 }
+
+const offsetField = z.number().int().min(0).optional();
 
 /** By the query's own names. */
 function fieldsOf(name: ToolName): [string, z.ZodType][] {
   const { pages, isRanked, defaults = {} } = OFFERS[name];
   const shape: Record<string, z.ZodType> = {
     ...queryOf(name).input.shape,
-    ...(pages && !isRanked && { offset: z.number().int().min(0).optional() }),
+    ...(pages && !isRanked && { offset: offsetField }),
   };
   return Object.entries(shape)
     .filter(([field]) => !WITHHELD_INPUTS.includes(field))
@@ -46,8 +53,10 @@ function fieldsOf(name: ToolName): [string, z.ZodType][] {
     ]);
 }
 
+const inputs = new Map<ToolName, z.ZodObject>();
+
 function inputOf(name: ToolName): z.ZodObject {
-  return z.strictObject(Object.fromEntries(fieldsOf(name).map(([field, type]) => [snakeCase(field), type])));
+  return entryOf(inputs, name, () => z.strictObject(Object.fromEntries(fieldsOf(name).map(([field, type]) => [snakeCase(field), type]))));
 }
 
 /** The question that a call's arguments ask. */
@@ -59,7 +68,7 @@ export function questionFrom(name: ToolName, given: Record<string, unknown> = {}
     const causes = error.issues.map(({ path, message }) => [...path, message].join(': '));
     throw new InputError(`${causes.join('; ')}. The inputs are: ${Object.keys(input.shape).join(', ')}.`);
   }
-  return Object.fromEntries(fieldsOf(name).map(([field]) => [field, data[snakeCase(field)]]));
+  return Object.fromEntries(Object.entries(data).map(([field, value]) => [camelCase(field), value]));
 }
 
 function inputSchemaOf(name: ToolName): Tool['inputSchema'] {

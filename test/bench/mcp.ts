@@ -47,7 +47,7 @@ function memoryOf(pid: number): number[] {
     .split('\n')
     .map((line) => line.trim().split(/\s+/).map(Number))
     .filter(([own, parent]) => own === pid || parent === pid)
-    .map(([, , kilobytes]) => kilobytes! / 1024);
+    .map(([, , kilobytes]) => (kilobytes! * 1024) / 1e6);
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {

@@ -11,7 +11,6 @@ const fixture = unpackFixture('v2-2.2.5');
 let editor: Editor;
 let configFile: string;
 
-const button = (name: string) => editor.page.locator('.notification-toast').getByRole('button', { name, exact: true });
 const configuredCommand = (): string[] => parse(readFileSync(configFile, 'utf8')).mcp?.['session-lens'].command;
 
 beforeAll(async () => {
@@ -28,16 +27,17 @@ afterAll(() => editor?.close());
 test("the change to OpenCode's config is shown, and written only once it is accepted", async () => {
   const diff = editor.page.locator('.monaco-diff-editor');
   await editor.runCommand('Session Lens: Add MCP Server to OpenCode…');
-  await button('Cancel').click();
+  await editor.quickPick.option('Add to Config').waitFor();
+  await editor.quickPick.choose('Cancel');
   await diff.waitFor({ state: 'hidden' });
   expect(readFileSync(configFile, 'utf8')).toBe(CONFIG);
 
   await editor.runCommand('Session Lens: Add MCP Server to OpenCode…');
   await diff.locator('.modified').getByText('"session-lens"').waitFor();
-  await button('Add to Config').waitFor();
+  await editor.quickPick.option('Add to Config').waitFor();
   await editor.screenshot('agents-config');
   expect(readFileSync(configFile, 'utf8')).toBe(CONFIG);
-  await button('Add to Config').click();
+  await editor.quickPick.choose('Add to Config');
   await expect.poll(configuredCommand).toEqual([expect.stringMatching(/bin\/session-lens$/), 'mcp']);
   expect(readFileSync(configFile, 'utf8')).toContain('// The cheap one');
 });
@@ -47,7 +47,9 @@ test('the launcher is repaired when the editor starts, and needs no Node', async
   writeFileSync(launcher, '#!/bin/sh\nexec /an/older/editor\n');
   await editor.reload();
   await expect.poll(() => readFileSync(launcher, 'utf8')).not.toContain('older');
-  const listed = execFileSync(launcher, ['list-sessions', '--search', 'licence'], { env: { HOME: editor.home, PATH: '' } });
+  const listed = execFileSync(launcher, ['list-sessions', '--search', 'licence'], {
+    env: { HOME: editor.home, PATH: '' },
+  });
   expect(String(listed)).toContain(fixture.ids.archived);
 });
 
@@ -66,6 +68,10 @@ test('the editor starts the MCP server and finds its tools', async () => {
   await editor.runCommand('MCP: List Servers');
   await editor.quickPick.choose('Session Lens');
   await editor.quickPick.choose('Start Server');
-  await editor.page.locator('.output-view, .panel').getByText(/Discovered\s25\stools/).first().waitFor();
+  await editor.page
+    .locator('.output-view, .panel')
+    .getByText(/Discovered\s25\stools/)
+    .first()
+    .waitFor();
   await editor.screenshot('agents-server');
 });

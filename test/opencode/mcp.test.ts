@@ -38,7 +38,11 @@ test.each<[Generation, string, object]>([
   const id = await openCode.create();
   await openCode.prompt(id, 'Seen it before?');
   await hold.reached;
-  const followed = await lensOn(openCode.dataDir).ask('subscribe-session', { sessionId: id }, { onProgress: hold.release });
+  const followed = await lensOn(openCode.dataDir).ask(
+    'subscribe-session',
+    { sessionId: id },
+    { onProgress: hold.release },
+  );
 
   const answer = openCode.model.requests.flatMap(({ messages }) => messages).findLast(({ role }) => role === 'tool');
   expect(answer?.text).toContain(earlier);

@@ -90,6 +90,18 @@ export interface TouchFilter {
   sessions?: (session: Session) => boolean;
 }
 
+type TouchRows = [slot: number, copyMark: number, touch: Touch][];
+
+const lastRead = new WeakMap<object, { key: string; rows: TouchRows }>();
+
+/** All the touches of a project are dear to decode, and are asked for again. A shard never changes. */
+function remembered(shard: object, key: string, read: () => TouchRows): TouchRows {
+  const known = lastRead.get(shard);
+  const rows = known?.key === key ? known.rows : read();
+  lastRead.set(shard, { key, rows });
+  return rows;
+}
+
 /** Oldest first, with fork copies left out. */
 export function readTouches(view: IndexView, { namedLike, mentioning, since, sessions }: TouchFilter): SessionTouch[] {
   const conditions = Object.entries({
@@ -103,11 +115,13 @@ export function readTouches(view: IndexView, { namedLike, mentioning, since, ses
   for (const slice of view.slices) {
     const mask = slice.mask(sessions);
     if (!mask) continue;
-    const rows = slice.shard.json<[number, number, Touch][]>(
-      `SELECT '[' || coalesce(group_concat(printf('[%d,%lld,%s]', slot, copy_mark, json)), '') || ']' FROM touches
+    const read = (): TouchRows =>
+      slice.shard.json<TouchRows>(
+        `SELECT '[' || coalesce(group_concat(printf('[%d,%lld,%s]', slot, copy_mark, json)), '') || ']' FROM touches
        WHERE ${["substr(?, slot + 1, 1) = '1'", ...conditions.map(([sql]) => sql)].join(' AND ')}`,
-      [mask, ...conditions.map(([, value]) => value)],
-    );
+        [mask, ...conditions.map(([, value]) => value)],
+      );
+    const rows = namedLike || mentioning ? read() : remembered(slice.shard, `${mask} ${since}`, read);
     for (const [slot, mark, touch] of rows) {
       const session = slice.sessions[slot] as Session;
       if (!view.isDuplicate(mark, session)) touches.push(Object.assign(touch, { session }));

@@ -49,7 +49,7 @@ export function registerAgents(context: vscode.ExtensionContext): vscode.Disposa
       },
       async addToTerminal() {
         await launcher.write(launch());
-        await choosePath(true, 'New terminals have the session-lens command. Try "session-lens --help".');
+        await choosePath(true, 'New terminals have the session-lens command.');
       },
       removeFromTerminal: () => choosePath(false, 'New terminals no longer have the session-lens command.'),
     }),

@@ -4,7 +4,6 @@ import { applyConfigChange, type ConfigChange, planMcpServer } from '../../openc
 import { asLabel } from '../text';
 
 const SCHEME = 'session-lens-config';
-const ADD = 'Add to Config';
 
 /** Shows a change as a diff for as long as it takes the user to answer. */
 async function isConfirmed(change: ConfigChange): Promise<boolean> {
@@ -17,9 +16,14 @@ async function isConfirmed(change: ConfigChange): Promise<boolean> {
   });
   try {
     await vscode.commands.executeCommand('vscode.diff', before, after, `${basename(change.path)} (proposed change)`);
-    // Not modal, which would hide the diff and keep it from being scrolled.
-    const question = `Add Session Lens to ${asLabel(change.path, 1000)}? OpenCode's agents will be able to read your session history.`;
-    return (await vscode.window.showInformationMessage(question, ADD, 'Cancel')) === ADD;
+    // A dialog would hide the diff, and a notification would go away while it is being read.
+    const add = { label: 'Add to Config', detail: asLabel(change.path, 1000) };
+    const choice = await vscode.window.showQuickPick([add, { label: 'Cancel' }], {
+      title: 'Add the MCP server to OpenCode?',
+      placeHolder: "OpenCode's agents will be able to read your session history",
+      ignoreFocusOut: true,
+    });
+    return choice === add;
   } finally {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     await vscode.window.tabGroups.close(

@@ -1,8 +1,12 @@
 // Finds likely secrets in text that is about to leave the editor.
 import { lintSource } from '@secretlint/core';
+import { secretLintProfiler } from '@secretlint/profiler';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { withoutEscapes } from '../../opencode/content';
 import { isFields } from '../../opencode/json-values';
+
+// It would keep every timing and search them all on each check, so a server would get slower with every call.
+secretLintProfiler.mark = () => {};
 
 const MASK = '[secret masked]';
 const SHORTEST_SECRET = 6;

@@ -35,7 +35,7 @@ export const projectContext = defineQuery({
       (session) => !session.parentId && isInProject(session) && isWithin(period, session.updatedAt),
     );
     const sessions = limited(all, limit);
-    const ends = (await context.services.history.reader.entries(sessions)).map((entries) => {
+    const ends = (await context.services.history.entries(sessions, listing)).map((entries) => {
       const standing = entries.filter(({ head }) => !head.undone);
       const own = standing.filter(({ head }) => !head.inherited);
       return (own.length > 0 ? own : standing).filter(

@@ -1,9 +1,11 @@
 // What the questions about one session share: reading it, and handing out a long list in pages.
 import * as z from 'zod';
-import type { Message, Session } from '../../opencode/model';
 import { skippedRowsOf } from '../../opencode/content';
+import type { Message, Session } from '../../opencode/model';
 import type { Context, Services } from '../context';
 import { limited, limitField, sessionIdField } from '../scope';
+import { sessionRow } from '../sessions/session-row';
+import { summarize, type Summary } from '../transcript/summary';
 
 export const oneSession = z.object({ sessionId: sessionIdField });
 
@@ -34,4 +36,17 @@ export async function readSession(
   lastRead.set(services, { key, messages });
   context.skip(skippedRowsOf(messages));
   return { session, messages };
+}
+
+const summaries = new WeakMap<Message[], Summary>();
+
+/** The same, with its summary. That leaves out subagents, which can change while the session does not. */
+export async function readSummary(
+  context: Context,
+  sessionId: string,
+): Promise<{ summary: Omit<Summary, 'subagents'>; messages: Message[] }> {
+  const { session, messages } = await readSession(context, sessionId);
+  const summary = summaries.get(messages) ?? (await summarize(context, session, messages));
+  summaries.set(messages, summary);
+  return { summary: { ...summary, session: sessionRow(session, context.listing) }, messages };
 }

@@ -1,10 +1,18 @@
 import * as z from 'zod';
-import { sumOf } from '../../shared/collections';
+import type { Message } from '../../opencode/model';
+import { entryOf, sumOf } from '../../shared/collections';
 import { defineQuery } from '../query';
-import { sessionSummary, summarize } from '../transcript/summary';
+import { sessionSummary } from '../transcript/summary';
 import { splitIntoTurns } from '../transcript/turns';
-import { pagedSession, pageOf, readSession, totalField } from './reading';
+import { pagedSession, pageOf, readSummary, totalField } from './reading';
 import { shortenTurn } from './shortening';
+
+const fullSizes = new WeakMap<Message[], number>();
+const sizeOf = (lines: string[]): number => sumOf(lines, ({ length }) => length);
+
+function conversationOf(messages: Message[], aggressiveness: number): string[] {
+  return splitIntoTurns(messages.filter(({ undone }) => !undone)).flatMap((turn) => shortenTurn(turn, aggressiveness));
+}
 
 export const sessionGet = defineQuery({
   description: "A session's header and its conversation, shortened, with tool calls summarised",
@@ -27,21 +35,15 @@ export const sessionGet = defineQuery({
     }),
 
   async run({ sessionId, aggressiveness, ...page }, context) {
-    const read = await readSession(context, sessionId);
-    const { session, duration, models, cost, tokens, unfinished } = await summarize(
-      context,
-      read.session,
-      read.messages,
-    );
-    const turns = splitIntoTurns(read.messages.filter(({ undone }) => !undone));
-    const linesAt = (level: number): string[] => turns.flatMap((turn) => shortenTurn(turn, level));
-    const sizeOf = (lines: string[]): number => sumOf(lines, ({ length }) => length);
-    const lines = linesAt(aggressiveness);
+    const { summary, messages } = await readSummary(context, sessionId);
+    const { session, duration, models, cost, tokens, unfinished } = summary;
+    const lines = conversationOf(messages, aggressiveness);
+    const before = entryOf(fullSizes, messages, () => sizeOf(conversationOf(messages, 0)));
     return {
       ...{ session, duration, models, cost, tokens, unfinished },
       conversation: pageOf(lines, page),
       total: lines.length,
-      size: { before: sizeOf(linesAt(0)), after: sizeOf(lines) },
+      size: { before, after: sizeOf(lines) },
     };
   },
 });

@@ -4,10 +4,10 @@ import type { Message } from '../../opencode/model';
 import { clip } from '../../shared/format';
 import { isOpenTodo } from '../../shared/labels';
 import { defineQuery } from '../query';
-import { lastAnswerIn, sessionSummary, summarize } from '../transcript/summary';
+import { lastAnswerIn, sessionSummary } from '../transcript/summary';
 import { accountOf, splitIntoTurns } from '../transcript/turns';
 import { patternSchema, patternsIn } from './patterns';
-import { pagedSession, pageOf, readSession, totalField } from './reading';
+import { pagedSession, pageOf, readSummary, totalField } from './reading';
 
 /** In characters. */
 const ROOM = { prompt: 600, tools: 400, lastAnswer: 4000 };
@@ -44,9 +44,8 @@ export const sessionStory = defineQuery({
   }),
 
   async run({ sessionId, ...page }, context) {
-    const read = await readSession(context, sessionId);
-    const messages = read.messages.filter(({ undone }) => !undone);
-    const summary = await summarize(context, read.session, messages);
+    const { summary, messages: stored } = await readSummary(context, sessionId);
+    const messages = stored.filter(({ undone }) => !undone);
     const all = splitIntoTurns(messages);
     const answer = lastAnswerIn(messages);
     return {
@@ -74,8 +73,7 @@ export const sessionSentences = defineQuery({
   output: z.object({ turns, total: totalField }),
 
   async run({ sessionId, ...page }, context) {
-    const read = await readSession(context, sessionId);
-    const summary = await summarize(context, read.session, read.messages);
+    const { summary } = await readSummary(context, sessionId);
     return { turns: pageOf(summary.turns, page), total: summary.turns.length };
   },
 });

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { callsOf, isPrompt } from '../../opencode/content';
 import { groupBy } from '../../shared/collections';
 import { defineQuery } from '../query';
-import { sessionSummary, summarize } from '../transcript/summary';
-import { oneSession, readSession } from './reading';
+import { sessionSummary } from '../transcript/summary';
+import { oneSession, readSummary } from './reading';
 
 export const sessionSynopsis = defineQuery({
   description: 'A session in figures: duration, cost, calls per tool, files and error count',
@@ -20,10 +20,9 @@ export const sessionSynopsis = defineQuery({
     }),
 
   async run({ sessionId }, context) {
-    const read = await readSession(context, sessionId);
-    const summary = await summarize(context, read.session, read.messages);
+    const { summary, messages } = await readSummary(context, sessionId);
     const { session, duration, models, cost, tokens, edited, changed, failures, unfinished } = summary;
-    const own = read.messages.filter(({ inherited }) => !inherited);
+    const own = messages.filter(({ inherited }) => !inherited);
     const tools = [...groupBy(own.flatMap(callsOf), ({ tool }) => tool)]
       .map(([tool, calls]) => ({
         tool,

@@ -46,10 +46,12 @@ export async function* resultsOf(
   const signal = AbortSignal.any([finished.signal, ...(context.signal ? [context.signal] : [])]);
   const waiting = inBatches(scan.sessions);
   const running: { result: Promise<ScanResult>; size: number; isDone: boolean }[] = [];
+  // The first batch often has enough hits, and a batch that has begun cannot be stopped.
+  let ahead = 1;
   try {
     while (waiting.length + running.length > 0) {
       signal.throwIfAborted();
-      const next = running.length < BATCHES_AHEAD && !running[0]?.isDone && waiting.shift();
+      const next = running.length < ahead && !running[0]?.isDone && waiting.shift();
       if (next) {
         const job = jobFor({ ...scan, sessions: next }, narrowing);
         const result =
@@ -68,6 +70,7 @@ export async function* resultsOf(
       } else {
         const [{ result, size }] = running.splice(0, 1) as [(typeof running)[number]];
         yield [await result, size];
+        ahead = Math.min(ahead + 1, BATCHES_AHEAD);
       }
     }
   } finally {

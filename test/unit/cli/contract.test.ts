@@ -30,7 +30,11 @@ describe.concurrent('--json', () => {
   test('session-transcript', async () => {
     const { messages } = await json('session-transcript', ids['second-project']);
     expect(messages.slice(0, 2)).toMatchObject([
-      { id: expect.stringMatching(/^msg_/), role: 'user', parts: [{ type: 'text', text: 'Fix the typo on the front page.' }] },
+      {
+        id: expect.stringMatching(/^msg_/),
+        role: 'user',
+        parts: [{ type: 'text', text: 'Fix the typo on the front page.' }],
+      },
       { role: 'assistant', parts: [{ type: 'tool', tool: 'read' }] },
     ]);
   });
@@ -57,7 +61,10 @@ describe.concurrent('--json', () => {
   test('blame, with and without --contents', async () => {
     const path = join(shop, 'src/checkout.ts');
     expect((await json('blame', path)).lines).toMatchObject([{ line: 1, sessionId: ids.plan }]);
-    expect((await json('blame', path, '--contents', join(shop, 'docs/notes.txt'))).lines[0]).toMatchObject({ line: 1, sessionId: null });
+    expect((await json('blame', path, '--contents', join(shop, 'docs/notes.txt'))).lines[0]).toMatchObject({
+      line: 1,
+      sessionId: null,
+    });
   });
 
   test('export', async () => {

@@ -40,7 +40,10 @@ describe.concurrent('pipes', () => {
   test('get all of a long answer, with control characters escaped', async () => {
     const { stdout } = await run('session-transcript', 'ses_long', '--json');
     expect(stdout).not.toContain('\x9b');
-    expect(JSON.parse(stdout)).toMatchObject({ session: { title: 'Long \x9b2J' }, messages: [{ parts: [{ text: LONG }] }] });
+    expect(JSON.parse(stdout)).toMatchObject({
+      session: { title: 'Long \x9b2J' },
+      messages: [{ parts: [{ text: LONG }] }],
+    });
   });
 
   test('may be closed early', async () => {
@@ -78,7 +81,9 @@ describe.concurrent('a subscription', () => {
 test.runIf(process.platform === 'linux')('a terminal gets progress, and colour unless NO_COLOR is set', () => {
   const line = [process.execPath, CLI, 'list-sessions', '--changes', ...flags].map((word) => `'${word}'`).join(' ');
   const inTerminal = (more = {}) =>
-    execFileSync('script', ['-qec', line, '/dev/null'], { env: { ...env, TERM: 'xterm-256color', ...more } }).toString();
+    execFileSync('script', ['-qec', line, '/dev/null'], {
+      env: { ...env, TERM: 'xterm-256color', ...more },
+    }).toString();
   const first = inTerminal();
   expect(first).toContain('Indexing: 0 of 2 sessions');
   expect(first).toContain('\x1b[1mId');

@@ -21,7 +21,9 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     await launcher.write({ runtime: process.execPath, script: join(old, 'dist/cli.js'), flags });
     const client = new Client({ name: 'test', version: '1' });
     onTestFinished(() => client.close());
-    await client.connect(new StdioClientTransport({ command: launcher.command, args: ['mcp'], env: { PATH: '', HOME: home } }));
+    await client.connect(
+      new StdioClientTransport({ command: launcher.command, args: ['mcp'], env: { PATH: '', HOME: home } }),
+    );
 
     renameSync(old, updated);
     await launcher.write({ runtime: process.execPath, script: join(updated, 'dist/cli.js'), flags });

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { applyConfigChange, planMcpServer, withMcpServer } from '../../../src/opencode/mcp-config';
 import { temporaryFolder } from '../../support/temporary';
 
-const COMMAND = ['C:\\Users\\Zoë O\'Neil\\bin\\session-lens.cmd', 'mcp'];
+const COMMAND = ["C:\\Users\\Zoë O'Neil\\bin\\session-lens.cmd", 'mcp'];
 const ENTRY = { type: 'local', command: COMMAND };
 
 function parsed(text: string) {

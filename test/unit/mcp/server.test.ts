@@ -38,10 +38,12 @@ beforeAll(async () => {
   history.row('ses_secret', 'user', (created) => ({ role: 'user', time: { created } }), { parts: [attached] });
 
   history.session('ses_long').session('ses_huge').session('ses_damaged');
-  for (let turn = 0; turn < 60; turn++) history.prompt('ses_long', `Step ${turn} ${'价格 '.repeat(300)}`).reply('ses_long');
+  for (let turn = 0; turn < 60; turn++)
+    history.prompt('ses_long', `Step ${turn} ${'价格 '.repeat(300)}`).reply('ses_long');
   history.prompt('ses_huge', 'Dump it').reply('ses_huge', { calls: [command('cat log', 'line\n'.repeat(100_000))] });
   history.row('ses_damaged', 'user', '{not json');
-  for (let index = 0; index < 200; index++) history.session(`ses_${index}`, { at: NOON + index, title: 'Filler '.repeat(10) });
+  for (let index = 0; index < 200; index++)
+    history.session(`ses_${index}`, { at: NOON + index, title: 'Filler '.repeat(10) });
   server = await serverOn(history.save().dataDir);
 });
 
@@ -200,13 +202,20 @@ test('the server and its engine end when standard input closes, even during a ca
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
   const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const call = (id, timeout) =>
-    send({ id, method: 'tools/call', params: { name: 'subscribe_session', arguments: { session_id: 'ses_long', timeout } } });
+    send({
+      id,
+      method: 'tools/call',
+      params: { name: 'subscribe_session', arguments: { session_id: 'ses_long', timeout } },
+    });
   const clientInfo = { name: 'old client', version: '1' };
   send({ id: 1, method: 'initialize', params: { protocolVersion: '2025-03-26', capabilities: {}, clientInfo } });
   await replies.next();
   call(2, 3600);
   call(3, 0);
-  expect(JSON.parse((await replies.next()).value)).toMatchObject({ id: 3, result: { structuredContent: { state: 'idle' } } });
+  expect(JSON.parse((await replies.next()).value)).toMatchObject({
+    id: 3,
+    result: { structuredContent: { state: 'idle' } },
+  });
   child.stdin.end();
   child.stderr.resume();
   // The engine shares standard error, so this waits for it too.

@@ -14,7 +14,10 @@ describe.each(['1.x', '2.x'])('%s', (release) => {
 
   function subscribe(tool, input, options = {}) {
     const notified = [];
-    const answer = server.call(tool, input, { ...options, onprogress: ({ message }) => notified.push(JSON.parse(message)) });
+    const answer = server.call(tool, input, {
+      ...options,
+      onprogress: ({ message }) => notified.push(JSON.parse(message)),
+    });
     const until = (count) => vi.waitFor(() => expect(notified).toHaveLength(count), PATIENCE);
     return { notified, answer, until };
   }
@@ -62,7 +65,9 @@ describe.each(['1.x', '2.x'])('%s', (release) => {
 
     history.session('ses_c').prompt('ses_c', 'Earlier').reply('ses_c').save();
     expect(await next()).toEqual(['idle']);
-    history.prompt('ses_c', 'Build').reply('ses_c', { text: '', calls: [command('slow'), command('quick')], more: GOES_ON });
+    history
+      .prompt('ses_c', 'Build')
+      .reply('ses_c', { text: '', calls: [command('slow'), command('quick')], more: GOES_ON });
     replace(slow('completed'), slow('running'));
     expect(await next(2)).toEqual(['running', 'Build', 'slow running']);
     expect(await next()).toEqual(['running', 'quick completed']);
@@ -75,10 +80,16 @@ describe.each(['1.x', '2.x'])('%s', (release) => {
 
   test('the time limit ends a wait, a cancellation ends a call, and a deletion is an error', async () => {
     history.session('ses_d').prompt('ses_d', 'Hang').save();
-    expect(await server.call('subscribe_session', { session_id: 'ses_d', timeout: 0.1 })).toMatchObject({ state: 'running' });
+    expect(await server.call('subscribe_session', { session_id: 'ses_d', timeout: 0.1 })).toMatchObject({
+      state: 'running',
+    });
 
     const controller = new AbortController();
-    const cancelled = subscribe('subscribe_session', { session_id: 'ses_d', timeout: 3600 }, { signal: controller.signal });
+    const cancelled = subscribe(
+      'subscribe_session',
+      { session_id: 'ses_d', timeout: 3600 },
+      { signal: controller.signal },
+    );
     const other = subscribe('subscribe_session', { session_id: 'ses_d' });
     await Promise.all([cancelled.until(1), other.until(1)]);
     controller.abort(new Error('Enough'));

@@ -30,14 +30,18 @@ describe.each([
 
   test('session_get shortens more as aggressiveness rises, and keeps the essentials', async () => {
     const levels = [0, 0.1, 0.3, 0.7, 1];
-    const answers = await Promise.all(levels.map((aggressiveness) => about('session_get', 'fix-total', { aggressiveness })));
+    const answers = await Promise.all(
+      levels.map((aggressiveness) => about('session_get', 'fix-total', { aggressiveness })),
+    );
     const sizes = answers.map(({ size }) => size.after);
     expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
     expect(sizes[3]).toBeLessThan(sizes[0] / 2);
     for (const { session, size, conversation } of answers) {
       expect(session.title).toBe('Fix cart total quantity bug');
       expect(size).toEqual({ before: sizes[0], after: conversation.join('').length });
-      expect(conversation.join('\n')).toMatch(/ignores quantity[^]*\[edit\] src\/cart.ts \+1 −1[^]*exit 1: FAIL cart[^]*Fixed/);
+      expect(conversation.join('\n')).toMatch(
+        /ignores quantity[^]*\[edit\] src\/cart.ts \+1 −1[^]*exit 1: FAIL cart[^]*Fixed/,
+      );
     }
     expect(answers[1].conversation.join()).toContain('item.price * item.qty');
     expect(answers[3].conversation.join()).not.toContain('[glob]');
@@ -54,7 +58,12 @@ describe.each([
 
   test('session_story', async () => {
     expect(await about('session_story', 'fix-total')).toMatchObject({
-      turns: [{ prompt: expect.stringContaining('ignores quantity'), tools: `glob, grep, read, edit, ${shell}, ${shell} (failed)` }],
+      turns: [
+        {
+          prompt: expect.stringContaining('ignores quantity'),
+          tools: `glob, grep, read, edit, ${shell}, ${shell} (failed)`,
+        },
+      ],
       lastAnswer: expect.stringContaining('multiplied by its quantity'),
       unfinished: false,
     });
@@ -73,7 +82,7 @@ describe.each([
   test("session_transcript's pages add up to OpenCode's own export", async () => {
     const exported = exportsOf(fixture).find(({ info }) => info.id === ids.discount);
     const messages = [];
-    for (let page; (page = await about('session_transcript', 'discount', { offset: messages.length, limit: 3 })); ) {
+    for (let page; (page = await about('session_transcript', 'discount', { offset: messages.length, limit: 3 }));) {
       messages.push(...page.messages);
       if (!page.more) break;
     }
@@ -92,9 +101,13 @@ describe.each([
 
   test('session_errors has failures, exits and provider errors, but no interruptions', async () => {
     const errorsOf = async (scenario) => (await about('session_errors', scenario)).errors;
-    expect(await errorsOf('fix-total')).toMatchObject([{ exitCode: 1, error: 'FAIL cart.test.ts', time: expect.any(Number) }]);
+    expect(await errorsOf('fix-total')).toMatchObject([
+      { exitCode: 1, error: 'FAIL cart.test.ts', time: expect.any(Number) },
+    ]);
     expect(await errorsOf('tool-errors')).toHaveLength(3);
-    expect(await errorsOf('provider-errors')).toMatchObject([{ type: 'error', text: expect.stringContaining('Invalid API key') }]);
+    expect(await errorsOf('provider-errors')).toMatchObject([
+      { type: 'error', text: expect.stringContaining('Invalid API key') },
+    ]);
     expect((await errorsOf('abort')).filter(({ type }) => type !== 'tool')).toEqual([]);
     expect((await about('session_patterns', 'fix-total')).patterns).toEqual([]);
   });
@@ -103,7 +116,9 @@ describe.each([
     const found = { sessionId: ids.archived, snippet: 'MIT is the simplest.' };
     expect((await server.call('search', { query: 'simplest' })).hits).toMatchObject([found]);
     expect((await server.call('grep', { pattern: 'MIT is the \\w+' })).hits).toMatchObject([found]);
-    expect((await server.call('grep', { pattern: '0.1 + 0.2', fixed: true })).hits).toMatchObject([{ sessionId: ids.qa }]);
+    expect((await server.call('grep', { pattern: '0.1 + 0.2', fixed: true })).hits).toMatchObject([
+      { sessionId: ids.qa },
+    ]);
     const { sessions } = await server.call('agent_search', { query: 'discount' });
     expect(sessions[0].id).toBe(ids.discount);
     expect(sessions[0].hits).toHaveLength(3);
@@ -111,7 +126,11 @@ describe.each([
   });
 
   test('file_impact, recent_files, file_history and blame', async () => {
-    expect((await about('file_impact', 'discount')).files[0]).toMatchObject({ relativePath: 'src/cart.ts', reads: 1, edits: 2 });
+    expect((await about('file_impact', 'discount')).files[0]).toMatchObject({
+      relativePath: 'src/cart.ts',
+      reads: 1,
+      edits: 2,
+    });
     expect((await server.call('recent_files')).files[0].relativePath).toBe('CHANGELOG.md');
     expect(idsOf((await server.call('file_history', { path: 'src/checkout.ts' })).edited)).toEqual([ids.plan]);
     const { lines, edits } = await server.call('blame', { path: 'src/checkout.ts' });
