@@ -56,7 +56,9 @@ function fieldsOf(name: ToolName): [string, z.ZodType][] {
 const inputs = new Map<ToolName, z.ZodObject>();
 
 function inputOf(name: ToolName): z.ZodObject {
-  return entryOf(inputs, name, () => z.strictObject(Object.fromEntries(fieldsOf(name).map(([field, type]) => [snakeCase(field), type]))));
+  return entryOf(inputs, name, () =>
+    z.strictObject(Object.fromEntries(fieldsOf(name).map(([field, type]) => [snakeCase(field), type]))),
+  );
 }
 
 /** The question that a call's arguments ask. */

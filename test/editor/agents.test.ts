@@ -28,7 +28,7 @@ test("the change to OpenCode's config is shown, and written only once it is acce
   const diff = editor.page.locator('.monaco-diff-editor');
   await editor.runCommand('Session Lens: Add MCP Server to OpenCode…');
   await editor.quickPick.option('Add to Config').waitFor();
-  await editor.quickPick.choose('Cancel');
+  await editor.quickPick.dismiss();
   await diff.waitFor({ state: 'hidden' });
   expect(readFileSync(configFile, 'utf8')).toBe(CONFIG);
 

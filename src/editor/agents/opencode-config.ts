@@ -17,13 +17,9 @@ async function isConfirmed(change: ConfigChange): Promise<boolean> {
   try {
     await vscode.commands.executeCommand('vscode.diff', before, after, `${basename(change.path)} (proposed change)`);
     // A dialog would hide the diff, and a notification would go away while it is being read.
-    const add = { label: 'Add to Config', detail: asLabel(change.path, 1000) };
-    const choice = await vscode.window.showQuickPick([add, { label: 'Cancel' }], {
-      title: 'Add the MCP server to OpenCode?',
-      placeHolder: "OpenCode's agents will be able to read your session history",
-      ignoreFocusOut: true,
-    });
-    return choice === add;
+    const add = { label: 'Add to Config', description: asLabel(change.path, 1000) };
+    const placeHolder = "Let OpenCode's agents read your session history? Escape cancels";
+    return (await vscode.window.showQuickPick([add], { placeHolder, ignoreFocusOut: true })) === add;
   } finally {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     await vscode.window.tabGroups.close(

@@ -94,7 +94,11 @@ describe.each(['1.x', '2.x'])('%s', (release) => {
     await Promise.all([cancelled.until(1), other.until(1)]);
     controller.abort(new Error('Enough'));
     await expect(cancelled.answer).rejects.toThrow('Enough');
+    server.errors.length = 0;
+    history.reply('ses_d', { more: GOES_ON }).save();
+    await other.until(2);
     history.remove('ses_d').save();
     await expect(other.answer).rejects.toThrow('No session has the id ses_d.');
+    expect(server.errors).toEqual([]);
   });
 });
