@@ -80,6 +80,7 @@ export class Listing {
 
   /** The session that a subagent was started from, through any depth; otherwise the session itself. */
   topOf(session: Session): Session {
+    if (!session.parentId) return session;
     const chain = new Set([session]);
     for (const { parentId } of chain) {
       const parent = this.byId.get(parentId ?? '');

@@ -11,7 +11,7 @@ import { isWithin } from '../scope';
 import { type Estimator, estimator } from './estimates';
 import { type Account, ledgerOf } from './ledger';
 import { isSelected, select, type Selection, type UsageFilters } from './selection';
-import { addTo, noTotals, type Totals, totalsOfRequest, totalsSchema } from './totals';
+import { addRequest, addTo, noTotals, type Totals, totalsSchema } from './totals';
 
 export const periodUnitSchema = z.enum(['day', 'week', 'month']);
 export const dimensionSchema = z.enum([
@@ -88,14 +88,13 @@ export function cellsOf({ accounts, selection, estimate }: Usage): Cell[] {
     if (!selection.hasSession(session)) continue;
     let cell: Cell | undefined;
     for (const request of requests) {
-      if (!isSelected(selection, request)) continue;
-      const totals = totalsOfRequest(request, estimate(request, session));
-      if (cell && belongTogether(cell.first, request)) {
-        addTo(cell.totals, totals);
-        cell.lastAt = Math.max(cell.lastAt, request.time);
-      } else {
-        cells.push((cell = { session, first: request, lastAt: request.time, totals }));
+      if (!isWithin(selection.period, request.time)) continue;
+      if (!cell || !belongTogether(cell.first, request)) {
+        if (!selection.hasModel(request.provider, request.model, request.agent)) continue;
+        cells.push((cell = { session, first: request, lastAt: request.time, totals: noTotals() }));
       }
+      addRequest(cell.totals, request, estimate(request, session));
+      cell.lastAt = Math.max(cell.lastAt, request.time);
     }
   }
   return cells;
@@ -103,6 +102,15 @@ export function cellsOf({ accounts, selection, estimate }: Usage): Cell[] {
 
 export function totalOf(cells: Cell[]): Totals {
   return cells.reduce((sum, { totals }) => addTo(sum, totals), noTotals());
+}
+
+/** Subagents count as the session that started them. */
+export function countSessions(cells: Cell[], listing: Listing): number {
+  return new Set(cells.map(({ session }) => listing.topOf(session))).size;
+}
+
+export function countDays(cells: Cell[]): number {
+  return new Set(cells.map(({ first }) => periodKey(first.time, 'day'))).size;
 }
 
 /** The local day, the Monday of its week, or its month. */

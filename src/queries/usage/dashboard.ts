@@ -9,6 +9,7 @@ import {
   breakDown,
   type Cell,
   cellsOf,
+  countSessions,
   dearestFirst,
   groupSchema,
   keyOf,
@@ -22,7 +23,7 @@ import {
 } from './breakdown';
 import type { Account } from './ledger';
 import { usageFilters } from './selection';
-import { addTo, noTotals, totalsSchema } from './totals';
+import { totalsSchema } from './totals';
 
 const SESSIONS_PER_RANKING = 50;
 const MAX_PERIODS = 4000;
@@ -38,22 +39,24 @@ const choicesSchema = z.record(z.enum(['project', 'provider', 'model', 'agent'])
 
 export type SessionCost = z.infer<typeof sessionCostSchema>;
 
-/** Subagents are counted under the session that started them. */
-export function costBySession(cells: Cell[], listing: Listing): SessionCost[] {
-  const rows = new Map<string, SessionCost>();
-  for (const { session, totals } of cells) {
-    const top = session.parentId ? listing.topOf(session) : session;
-    const row = entryOf(rows, top.id, () => ({
-      ...noTotals(),
+/** The dearest sessions and those with most tokens. Subagents count under the session that started them. */
+function notableSessions(cells: Cell[], listing: Listing): SessionCost[] {
+  const rows = [...groupBy(cells, ({ session }) => listing.topOf(session))].map(([top, own]) => ({
+    top,
+    own,
+    totals: totalOf(own),
+  }));
+  const dearest = rows.toSorted((a, b) => dearestFirst(a.totals, b.totals));
+  const largest = rows.toSorted((a, b) => tokensOf(b.totals) - tokensOf(a.totals));
+  return distinct([dearest, largest].flatMap((ranking) => ranking.slice(0, SESSIONS_PER_RANKING))).map(
+    ({ top, own, totals }) => ({
       id: top.id,
       title: top.title,
       project: listing.projectName(top),
-      subagentCost: 0,
-    }));
-    addTo(row, totals);
-    if (top !== session) row.subagentCost += totals.cost;
-  }
-  return [...rows.values()].sort(dearestFirst);
+      subagentCost: totalOf(own.filter(({ session }) => session !== top)).cost,
+      ...totals,
+    }),
+  );
 }
 
 /** The same number of days, just before. */
@@ -122,8 +125,6 @@ export const costDashboard = defineQuery({
       const hours = requestsByHour[(date.getDay() + 6) % 7] as number[];
       hours[date.getHours()] = (hours[date.getHours()] ?? 0) + totals.requests;
     }
-    const sessions = costBySession(cells, listing);
-    const largest = sessions.toSorted((a, b) => tokensOf(b) - tokensOf(a));
 
     return {
       total: totalOf(cells),
@@ -138,8 +139,8 @@ export const costDashboard = defineQuery({
         periods: breakDown(stacks.get(group.key) ?? [], unit, listing),
       })),
       requestsByHour,
-      sessions: distinct([sessions, largest].flatMap((ranking) => ranking.slice(0, SESSIONS_PER_RANKING))),
-      sessionCount: sessions.length,
+      sessions: notableSessions(cells, listing),
+      sessionCount: countSessions(cells, listing),
       reconciliation: reconcile(usage),
       choices: choicesIn(usage.accounts, listing),
     };

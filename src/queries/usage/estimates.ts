@@ -122,22 +122,26 @@ function costAt(price: Price, { input, output, reasoning, cacheRead, cacheWrite 
 export async function estimator(context: Context, given: z.infer<typeof pricesField>): Promise<Estimator> {
   const own = ownPrices(context, given);
   const theirs = await openCodePrices(context);
-  const found = new Map<string, Map<string, Price | null>>();
-  return (request, { root, directory }) => {
+  const found = new Map<string, Price | null>();
+  const priceOf = ({ provider, model }: Request, { root, directory }: Session): Price | null =>
+    entryOf(found, `${provider}/${model} ${root ?? directory}`, () => {
+      const name = `${provider}/${model}`;
+      const price =
+        own.get(name.toLowerCase()) ?? own.get(model.toLowerCase()) ?? theirs.priceOf(name, root ?? directory);
+      for (const warning of theirs.warnings) context.warn(warning);
+      return price ?? null;
+    });
+  // Requests come in long runs of one session and model.
+  let last: { request: Request; session: Session; price: Price | null } | undefined;
+  return (request, session) => {
     if (request.cost !== 0) return 0;
-    const name = `${request.provider}/${request.model}`;
-    const price = entryOf(
-      entryOf(found, root ?? directory, () => new Map()),
-      name,
-      () => {
-        const first =
-          own.get(name.toLowerCase()) ??
-          own.get(request.model.toLowerCase()) ??
-          theirs.priceOf(name, root ?? directory);
-        for (const warning of theirs.warnings) context.warn(warning);
-        return first ?? null;
-      },
-    );
-    return price ? costAt(price, request) : undefined;
+    if (
+      last?.session !== session ||
+      last.request.model !== request.model ||
+      last.request.provider !== request.provider
+    ) {
+      last = { request, session, price: priceOf(request, session) };
+    }
+    return last.price ? costAt(last.price, request) : undefined;
   };
 }

@@ -2,16 +2,19 @@ import * as z from 'zod';
 import { readCalls } from '../../cache/indexes/activity';
 import type { Session } from '../../opencode/model';
 import { namesOfTool } from '../../opencode/tools/tool-call';
-import { distinct, entryOf, groupBy, sumOf } from '../../shared/collections';
-import { formatDay } from '../../shared/format';
+import { entryOf, groupBy, sumOf } from '../../shared/collections';
 import { defineQuery } from '../query';
 import { isWithin, limited, limitField } from '../scope';
-import { cellsOf, totalOf, usageFor } from './breakdown';
-import { costBySession } from './dashboard';
+import { cellsOf, countDays, countSessions, totalOf, usageFor } from './breakdown';
 import { usageFilters } from './selection';
 import { totalsSchema } from './totals';
 
 const counts = { calls: z.number(), failed: z.number().describe('Errors and non-zero exits') };
+
+function count(sum: { calls: number; failed: number }, failed: number): void {
+  sum.calls++;
+  sum.failed += failed;
+}
 
 export const productivity = defineQuery({
   description: 'Sessions, tool calls and their failure rates, and lines changed',
@@ -53,10 +56,8 @@ export const productivity = defineQuery({
           )
             continue;
           ofSession ??= entryOf(sessions, listing.topOf(session), none);
-          for (const sum of [entryOf(tools, tool, none), ofSession]) {
-            sum.calls++;
-            sum.failed += failed;
-          }
+          count(entryOf(tools, tool, none), failed);
+          count(ofSession, failed);
           changed.added += added;
           changed.removed += removed;
         }
@@ -71,8 +72,8 @@ export const productivity = defineQuery({
     const renamed = groupBy(tools, ([tool]) => namesOfTool(tool)[0]);
     return {
       total: totalOf(cells),
-      sessions: costBySession(cells, listing).length,
-      activeDays: distinct(cells.map(({ first }) => formatDay(first.time))).length,
+      sessions: countSessions(cells, listing),
+      activeDays: countDays(cells),
       calls: sum('calls', [...tools]),
       failed: sum('failed', [...tools]),
       ...lines,
@@ -87,16 +88,14 @@ export const productivity = defineQuery({
         }))
         .sort(mostCalls),
       busiest: limited(
-        [...sessions]
-          .map(([session, own]) => ({
-            id: session.id,
-            title: session.title,
-            project: listing.projectName(session),
-            ...own,
-          }))
-          .sort(mostCalls),
+        [...sessions].sort(([, a], [, b]) => mostCalls(a, b)),
         limit,
-      ),
+      ).map(([session, own]) => ({
+        id: session.id,
+        title: session.title,
+        project: listing.projectName(session),
+        ...own,
+      })),
     };
   },
 });

@@ -1,10 +1,8 @@
 import * as z from 'zod';
-import { distinct, groupBy } from '../../shared/collections';
-import { formatDay } from '../../shared/format';
+import { groupBy } from '../../shared/collections';
 import { defineQuery } from '../query';
 import { limited, limitField } from '../scope';
-import { type Cell, cellsOf, keyOf, totalOf, usageFor } from './breakdown';
-import { costBySession } from './dashboard';
+import { type Cell, cellsOf, countDays, countSessions, keyOf, totalOf, usageFor } from './breakdown';
 import { usageFilters } from './selection';
 import { totalsSchema } from './totals';
 
@@ -29,8 +27,8 @@ export const projectPulse = defineQuery({
     const projects = [...groupBy(cells, (cell) => keyOf(cell, 'project', listing))].map(([project, own]) => {
       const newest = own[0] as Cell;
       const { id, title, root, directory } = listing.topOf(newest.session);
-      const activeDays = distinct(own.map(({ first }) => formatDay(first.time))).length;
-      const sessions = costBySession(own, listing).length;
+      const activeDays = countDays(own);
+      const sessions = countSessions(own, listing);
       return {
         project,
         directory: root ?? directory,

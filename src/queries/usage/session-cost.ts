@@ -9,7 +9,7 @@ import { sessionRow, sessionRowSchema } from '../sessions/session-row';
 import { accountOf, openerOf, splitIntoTurns } from '../transcript/turns';
 import { usageFor } from './breakdown';
 import { pricesField } from './estimates';
-import { addTo, noTotals, totalsOfRequest, totalsSchema } from './totals';
+import { addRequest, addTo, noTotals, totalsSchema } from './totals';
 
 /** Providers do not cache shorter prompts. */
 const SMALLEST_CACHED_CONTEXT = 1024;
@@ -64,7 +64,7 @@ export const sessionCost = defineQuery({
         inherited: prompt.inherited === true,
       };
       for (const request of turn.flatMap((message) => requestOf(message) ?? [])) {
-        if (!copies.has(request.copyMark)) addTo(row, totalsOfRequest(request, usage.estimate(request, session)));
+        if (!copies.has(request.copyMark)) addRequest(row, request, usage.estimate(request, session));
         row.context = Math.max(row.context, contextOf(request));
         if (isCacheMiss(request, previous)) row.cacheMisses++;
         previous = request;
@@ -76,7 +76,8 @@ export const sessionCost = defineQuery({
     for (const account of usage.accounts) {
       if (account.session === session || !usage.selection.hasSession(account.session)) continue;
       for (const request of account.requests) {
-        const totals = totalsOfRequest(request, usage.estimate(request, account.session));
+        const totals = noTotals();
+        addRequest(totals, request, usage.estimate(request, account.session));
         addTo(total, totals);
         // A subagent's request belongs to the turn that was under way.
         const turn = turns.findLast(({ time }) => time <= request.time) ?? turns[0];

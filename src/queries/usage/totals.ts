@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Request } from '../../cache/indexes/usage';
-import { usageSchema } from '../../opencode/model';
+import { type Usage, usageSchema } from '../../opencode/model';
 
 export const totalsSchema = usageSchema.extend({
   requests: z.number(),
@@ -24,31 +23,25 @@ export function noTotals(): Totals {
   };
 }
 
-/** `estimate` is undefined for an unpriced request, and 0 for one that recorded its cost. */
-export function totalsOfRequest(
-  { cost, input, output, reasoning, cacheRead, cacheWrite }: Request,
-  estimate: number | undefined,
-): Totals {
-  return {
-    cost,
-    input,
-    output,
-    reasoning,
-    cacheRead,
-    cacheWrite,
-    requests: 1,
-    estimated: estimate ?? 0,
-    unpriced: estimate === undefined ? 1 : 0,
-  };
-}
-
-export function addTo(sum: Totals, more: Totals): Totals {
+function addAmounts(sum: Totals, more: Usage): void {
   sum.cost += more.cost;
   sum.input += more.input;
   sum.output += more.output;
   sum.reasoning += more.reasoning;
   sum.cacheRead += more.cacheRead;
   sum.cacheWrite += more.cacheWrite;
+}
+
+/** `estimate` is undefined for an unpriced request, and 0 for one that recorded its cost. */
+export function addRequest(sum: Totals, request: Usage, estimate: number | undefined): void {
+  addAmounts(sum, request);
+  sum.requests++;
+  if (estimate === undefined) sum.unpriced++;
+  else sum.estimated += estimate;
+}
+
+export function addTo(sum: Totals, more: Totals): Totals {
+  addAmounts(sum, more);
   sum.requests += more.requests;
   sum.estimated += more.estimated;
   sum.unpriced += more.unpriced;
