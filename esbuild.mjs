@@ -1,9 +1,10 @@
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeNotices } from './scripts/write-notices.mjs';
 
 const development = process.argv.includes('--development');
-const common = { bundle: true, minify: !development, sourcemap: development, logLevel: 'warning' };
+const common = { bundle: true, minify: !development, sourcemap: development, metafile: true, logLevel: 'warning' };
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 /** What the CommonJS libraries in an ES module expect. */
@@ -16,7 +17,7 @@ mkdirSync('dist');
 // sql.js looks for this beside the script that holds it.
 copyFileSync(fileURLToPath(import.meta.resolve('sql.js/dist/sql-wasm.wasm')), 'dist/sql-wasm.wasm');
 
-await Promise.all([
+const results = await Promise.all([
   // Split, so that a command loads only the code that it uses.
   build({
     ...node,
@@ -35,3 +36,7 @@ await Promise.all([
     loader: { '.ttf': 'file' },
   }),
 ]);
+writeNotices(
+  results.map(({ metafile }) => metafile),
+  'dist/THIRD-PARTY-NOTICES.txt',
+);

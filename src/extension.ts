@@ -14,6 +14,7 @@ import { registerSearch } from './editor/search';
 import { registerSessionsView } from './editor/sessions';
 import { SessionList } from './editor/sessions/session-list';
 import { registerSourceCommands } from './editor/sources';
+import { registerDiagnostics } from './editor/sources/diagnostics';
 import { registerSourcesView } from './editor/sources/sources-view';
 import { keepCacheCurrent } from './editor/sources/upkeep';
 import { Store } from './editor/stored/store';
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...[history, store, list, activity, transcripts],
     registerSessionsView({ history, list, store, activity, state: workspaceState }),
     registerSourcesView(list),
+    registerDiagnostics(history, context.extension),
     registerSourceCommands(history, context),
     registerActions({ history, store, activity, secrets, onSession }),
     registerSearch(history, store, globalState),

@@ -43,6 +43,12 @@ export class Cache {
     this.folder.removeLeftovers();
   }
 
+  clear(): void {
+    this.close();
+    this.#indexes.clear();
+    this.folder.removeShards();
+  }
+
   close(): void {
     for (const index of this.#indexes.values()) index.close();
   }

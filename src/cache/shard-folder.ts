@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
+import { sumOf } from '../shared/collections';
 import { DAY } from '../shared/format';
 import type { IndexName } from './build-shard';
 
@@ -25,10 +26,11 @@ function attempt<Value>(step: () => Value): Value | undefined {
   }
 }
 
-function filesIn(folder: string): { name: string; path: string; age: number }[] {
+function filesIn(folder: string): { name: string; path: string; age: number; size: number }[] {
   return (attempt(() => readdirSync(folder)) ?? []).map((name) => {
     const path = join(folder, name);
-    return { name, path, age: Date.now() - (attempt(() => statSync(path).mtimeMs) ?? Date.now()) };
+    const { mtimeMs = Date.now(), size = 0 } = attempt(() => statSync(path)) ?? {};
+    return { name, path, age: Date.now() - mtimeMs, size };
   });
 }
 
@@ -41,6 +43,10 @@ export class ShardFolder {
   constructor(cacheDir: string | undefined, searched: string[]) {
     const root = cacheDir ?? envPaths('session-lens', { suffix: '' }).cache;
     this.path = join(root, `v${FORMAT_VERSION}`, digest(searched.toSorted()));
+  }
+
+  get bytes(): number {
+    return sumOf(filesIn(this.path), ({ size }) => size);
   }
 
   /** Named after its content, so that it is never overwritten and another process can tell that it exists. */
@@ -70,8 +76,11 @@ export class ShardFolder {
       if (SHARD_NAME.exec(name)?.[3] && age > UNFINISHED_WRITE_MS) this.remove(path);
     }
     for (const folder of filesIn(dirname(this.path))) {
-      if (!FOLDER_NAME.test(folder.name) || folder.age < UNUSED_FOLDER_MS) continue;
-      for (const { name, path } of filesIn(folder.path)) if (SHARD_NAME.test(name)) this.remove(path);
+      if (FOLDER_NAME.test(folder.name) && folder.age > UNUSED_FOLDER_MS) this.removeShards(folder.path);
     }
+  }
+
+  removeShards(folder: string = this.path): void {
+    for (const { name, path } of filesIn(folder)) if (SHARD_NAME.test(name)) this.remove(path);
   }
 }

@@ -19,6 +19,7 @@ import { grep } from './search/grep';
 import { pastFixes } from './search/past-fixes';
 import { search } from './search/search';
 import { browseSessions } from './sessions/browse-sessions';
+import { clearCache, diagnostics } from './sessions/diagnostics';
 import { filterValues } from './sessions/filter-values';
 import { listSessions } from './sessions/list-sessions';
 import { liveSessions } from './sessions/live-sessions';
@@ -82,6 +83,8 @@ export const catalogue = {
   'filter-values': filterValues,
   'wait-for-change': waitForChange,
   'maintain-cache': maintainCache,
+  'clear-cache': clearCache,
+  diagnostics,
   'transcript-outline': transcriptOutline,
   'transcript-page': transcriptPage,
   'transcript-message': transcriptMessage,

@@ -1,0 +1,163 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Editor, launchEditor } from '../editor/support';
+import { extensionHost, FIRST_PAINTS, firstPaint, lastAction, paintAfter } from './editor-probes';
+import { each, keystrokes, type Measurement, median, megabytes, ms, quantile, type Subject } from './measurement';
+import { runCli } from './processes';
+
+const SETTLE_MS = 6000;
+const IDLE_MS = 10_000;
+const PAUSE_MS = 400;
+
+async function treeFill(editor: Editor): Promise<number> {
+  rmSync(join(editor.home, '.cache/session-lens'), { recursive: true, force: true });
+  await editor.reload();
+  const painted = await firstPaint(editor.page.locator('html'), 'tree');
+  await setTimeout(1500); // the log is written a moment later
+  return painted - extensionHost(editor).activatedAt;
+}
+
+async function atRest(editor: Editor) {
+  await setTimeout(SETTLE_MS);
+  const host = extensionHost(editor);
+  const before = host.processorMs();
+  await setTimeout(IDLE_MS);
+  return { share: (100 * (host.processorMs() - before)) / IDLE_MS, megabytes: host.megabytes() };
+}
+
+async function openSearch(editor: Editor, text: string) {
+  await editor.runCommand('Session Lens: Search Sessions');
+  await editor.quickPick.type(/a phrase/, text);
+  await setTimeout(PAUSE_MS);
+}
+
+async function measureTranscript(editor: Editor, { facts }: Subject): Promise<Measurement[]> {
+  const page = editor.webview().locator('html');
+  const inNewTab = await median(5, async () => {
+    await editor.runCommand('View: Close All Editors');
+    await openSearch(editor, facts.longSessionId);
+    await editor.page.keyboard.press('Enter');
+    const painted = await firstPaint(page, 'transcript');
+    await page.locator('.summary dl').waitFor();
+    return painted - (await lastAction(editor));
+  });
+  const switchTo = async (sessionId: string) => {
+    const before = await page.locator('.message').first().getAttribute('data-id');
+    await openSearch(editor, sessionId);
+    const differs = `(document.querySelector('.message')?.dataset.id ?? '${before}') !== '${before}'`;
+    const painted = await paintAfter(page, differs, () => editor.page.keyboard.press('Enter'));
+    await page.locator('.summary dl').waitFor();
+    return painted - (await lastAction(editor));
+  };
+  const switches = await each([0, 1, 2, 3, 4], async () => [
+    await switchTo(facts.typicalSessionId),
+    await switchTo(facts.longSessionId),
+  ]);
+  const turns = page.locator('nav button');
+  const count = await turns.count();
+  const jumps = await each([0.9, 0.2, 0.7, 0.4, 0.99, 0.1, 0.55], async (share) => {
+    await setTimeout(PAUSE_MS);
+    return turns.nth(Math.floor(share * count)).evaluate((button: HTMLElement) => {
+      const [start, before] = [performance.now(), document.querySelector('.revealed')];
+      button.click();
+      return new Promise<number>((resolve) => {
+        const timer = setInterval(() => {
+          if ((document.querySelector('.revealed') ?? before) === before) return;
+          clearInterval(timer);
+          requestAnimationFrame(() => resolve(performance.now() - start));
+        });
+      });
+    });
+  });
+  return [
+    ms(
+      'Typical session painted, in the open tab',
+      quantile(
+        switches.map(([time]) => time!),
+        0.5,
+      ),
+    ),
+    ms(
+      '2,500 messages painted, in the open tab',
+      quantile(
+        switches.map(([, time]) => time!),
+        0.5,
+      ),
+      300,
+    ),
+    ms('2,500 messages painted, in a new tab', inNewTab, 300),
+    ms('Jump to a turn', quantile(jumps, 0.5), 100),
+  ];
+}
+
+async function measurePalette(editor: Editor, { facts }: Subject): Promise<Measurement[]> {
+  const workbench = editor.page.locator('html');
+  const rows = `document.querySelector('.quick-input-list .monaco-list').getAttribute('aria-activedescendant') + document.querySelector('.quick-input-list').textContent`;
+  await openSearch(editor, 'warm');
+  const times = await each(keystrokes(facts, 2), async (text) => {
+    await editor.quickPick.input.fill(text.slice(0, -1));
+    await setTimeout(150);
+    const before = JSON.stringify(await editor.page.evaluate(rows));
+    // A key that changes no row cannot be timed.
+    const deadline = Date.now() + 700;
+    const painted = await paintAfter(workbench, `${rows} !== ${before} || Date.now() > ${deadline}`, () =>
+      editor.page.keyboard.type(text.at(-1)!),
+    );
+    return painted > deadline ? [] : painted - (await lastAction(editor));
+  });
+  await editor.quickPick.dismiss();
+  return [
+    ms('Key to rows in the palette, median', quantile(times.flat(), 0.5)),
+    ms('Key to rows in the palette, 95th percentile', quantile(times.flat(), 0.95), 50),
+  ];
+}
+
+async function measureDashboard(editor: Editor): Promise<Measurement[]> {
+  const page = editor.webview().locator('html');
+  const opening = await median(5, async () => {
+    await editor.runCommand('View: Close All Editors');
+    await setTimeout(PAUSE_MS);
+    await editor.runCommand('Session Lens: Show Cost Dashboard');
+    return (await firstPaint(page, 'dashboard')) - (await lastAction(editor));
+  });
+  await page.getByRole('combobox', { name: 'Range' }).click();
+  await page.getByRole('option', { name: 'All time' }).click();
+  const filtering = await median(7, async () => {
+    await page.getByRole('combobox', { name: 'Project' }).focus();
+    await setTimeout(PAUSE_MS * 2);
+    const totals = `document.querySelector('main').textContent.replace(/\\s+/g, '').slice(0, 200)`;
+    const before = JSON.stringify(await page.evaluate((_, script) => (0, eval)(script), totals));
+    await page.evaluate(() => addEventListener('keydown', () => (window['actedAt'] = Date.now()), true));
+    const painted = await paintAfter(page, `${totals} !== ${before}`, () => editor.page.keyboard.press('ArrowDown'));
+    return painted - (await page.evaluate(() => window['actedAt']));
+  });
+  return [ms('Dashboard painted, in a new tab', opening, 300), ms('Dashboard filter changed', filtering, 50)];
+}
+
+/** The packaged extension in code-server and headless Chromium, which share the machine's cores with it. */
+export async function measureEditor(subject: Subject): Promise<Measurement[]> {
+  const { dataDir, cacheDir, facts } = subject;
+  for (const args of [['token-usage'], ['file-history', facts.muchEditedFile], ['search', 'warm']])
+    runCli(subject, ...args);
+  const editor = await launchEditor({ env: { TZ: 'UTC', XDG_DATA_HOME: join(dataDir, '..') } });
+  try {
+    await editor.page.addInitScript(FIRST_PAINTS);
+    await editor.showView('Session Lens');
+    const tree = await median(3, () => treeFill(editor));
+    // The folder's name is the same, since both read the same place.
+    cpSync(cacheDir, join(editor.home, '.cache/session-lens'), { recursive: true });
+    await editor.reload();
+    const rest = await atRest(editor);
+    return [
+      ms('Activation to a filled tree, empty cache', tree, 500),
+      ...(await measureTranscript(editor, subject)),
+      ...(await measurePalette(editor, subject)),
+      ...(await measureDashboard(editor)),
+      { name: 'Whole extension host at rest, share of a core', value: rest.share, unit: '%' },
+      megabytes('Whole extension host at rest, memory', rest.megabytes),
+    ];
+  } finally {
+    await editor.close();
+  }
+}

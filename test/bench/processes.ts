@@ -1,0 +1,29 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { projectRoot } from '../../scripts/support/project';
+
+const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+
+/** Runs a program to its end. Throws if it fails, so that no failure is timed. */
+export function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+    env: { ...process.env, ...env },
+  });
+  if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${stderr}`);
+  return { ms: performance.now() - start, stdout, stderr };
+}
+
+export function runCli({ dataDir, cacheDir }: { dataDir: string; cacheDir: string }, ...args: string[]) {
+  const where = ['--data-dir', dataDir, '--cache-dir', cacheDir, '--json'];
+  const { ms, stdout, stderr } = run(process.execPath, [
+    '--import',
+    REPORT_MEMORY,
+    join(projectRoot, 'dist/cli.js'),
+    ...args,
+    ...where,
+  ]);
+  return { ms, answer: JSON.parse(stdout), megabytes: (Number(/peak (\d+)\n$/.exec(stderr)![1]) * 1024) / 1e6 };
+}
