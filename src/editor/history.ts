@@ -5,10 +5,11 @@ import type { RunOptions } from '../queries/context';
 import type { LensOptions } from '../queries/lens';
 import { QueryClient } from '../worker/client';
 import { setContext } from './commands';
-import { onSettingChange, setting } from './settings';
+import { dataFolders, onSettingChange } from './settings';
 import { Latest } from './waiting';
 
-const RETRY_MS = 3000;
+const RETRY_MS = 1000;
+const MAX_RETRY_MS = 10 * 60_000;
 const OTHER_KEY = 'otherHistory';
 
 /** A history that is shown in place of the user's own. */
@@ -79,13 +80,7 @@ export class History {
     const { other } = this;
     setContext('showsOtherHistory', Boolean(other));
     if (other) return { folders: [other.path], discover: false };
-    return {
-      folders: [setting('dataFolders')]
-        .flat()
-        .map(String)
-        .filter((folder) => folder.trim()),
-      discover: true,
-    };
+    return { folders: dataFolders(), discover: true };
   }
 
   #switch(): void {
@@ -99,14 +94,15 @@ export class History {
 
   async #follow(): Promise<void> {
     const signal = this.#following.next();
-    for (let cursor: string | undefined; !signal.aborted;) {
+    for (let cursor: string | undefined, retryMs = RETRY_MS; !signal.aborted;) {
       try {
         const known = cursor;
         ({ cursor } = await this.ask('wait-for-change', { cursor }, { signal }));
         if (known !== undefined) this.#changed.fire();
       } catch {
         cursor = ''; // the views ask again once the worker is back
-        await setTimeout(RETRY_MS, undefined, { ref: false });
+        // Ever later, since what they ask may be what ended it.
+        await setTimeout((retryMs = Math.min(retryMs * 2, MAX_RETRY_MS)), undefined, { ref: false });
       }
     }
   }

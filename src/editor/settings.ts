@@ -29,3 +29,11 @@ export function onSettingChange(names: (keyof Settings)[], listener: () => unkno
     if (names.some((name) => event.affectsConfiguration(`sessionLens.${name}`))) listener();
   });
 }
+
+/** People also write one folder without the brackets, and leave blank entries. */
+export function dataFolders(): string[] {
+  return [setting('dataFolders') ?? []]
+    .flat()
+    .map(String)
+    .filter((folder) => folder.trim());
+}

@@ -12,8 +12,8 @@ export function asMarkdown(text: string, length: number = 300): string {
 }
 
 export function commandLink(title: string, command: string, argument: object): string {
-  const query = encodeURIComponent(JSON.stringify([argument]))
-    .replace(/\(/g, '%28')
-    .replace(/\)/g, '%29');
+  // The editor decodes the query twice.
+  const json = JSON.stringify([argument]).replaceAll('%', '\\u0025');
+  const query = encodeURIComponent(json).replace(/\(/g, '%28').replace(/\)/g, '%29');
   return `[${title}](command:sessionLens.${command}?${query})`;
 }

@@ -59,7 +59,11 @@ export function connectPage<Remote extends object>(
     {
       // Messages travel as JSON, in which an error would be empty.
       post: (message: { e?: Error }) =>
-        closed.signal.aborted || webview.postMessage({ ...message, e: message.e && { message: message.e.message } }),
+        closed.signal.aborted ||
+        webview.postMessage({
+          ...message,
+          e: message.e && { message: message.e.message, cause: message.e.cause === 'input' ? 'input' : undefined },
+        }),
       on: (listener) => void owned.push(webview.onDidReceiveMessage(listener)),
       timeout: -1,
     },

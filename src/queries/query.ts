@@ -23,4 +23,8 @@ export function defineQuery<Input extends z.ZodObject, Output extends z.ZodType>
 }
 
 /** The question was at fault, not the history. */
-export class InputError extends Error {}
+export class InputError extends Error {
+  constructor(message: string) {
+    super(message, { cause: 'input' }); // unlike its class, this survives the trip from a worker
+  }
+}

@@ -5,6 +5,7 @@ export class Refresher {
   readonly #task: () => Promise<void>;
   readonly #leastRestMs: number;
   #isWanted = false;
+  #isUrgent = false;
   #isRunning = false;
   #rest: ReturnType<typeof setTimeout> | undefined;
   #isDisposed = false;
@@ -23,7 +24,7 @@ export class Refresher {
   /** For when a person is waiting: skips the rest. */
   requestNow(): void {
     clearTimeout(this.#rest);
-    this.#rest = undefined;
+    [this.#rest, this.#isUrgent] = [undefined, true];
     this.request();
   }
 
@@ -34,17 +35,20 @@ export class Refresher {
 
   async #run(): Promise<void> {
     if (this.#isDisposed) return;
-    [this.#isWanted, this.#isRunning] = [false, true];
+    [this.#isWanted, this.#isUrgent, this.#isRunning] = [false, false, true];
     const start = performance.now();
     try {
       await this.#task();
     } finally {
       this.#isRunning = false;
       const restMs = Math.max(this.#leastRestMs, Math.min(3 * (performance.now() - start), MAX_REST_MS));
-      this.#rest = setTimeout(() => {
-        this.#rest = undefined;
-        if (this.#isWanted) void this.#run();
-      }, restMs);
+      this.#rest = setTimeout(
+        () => {
+          this.#rest = undefined;
+          if (this.#isWanted) void this.#run();
+        },
+        this.#isUrgent ? 0 : restMs,
+      );
     }
   }
 }

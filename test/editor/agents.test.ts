@@ -26,13 +26,13 @@ afterAll(() => editor?.close());
 
 test("the change to OpenCode's config is shown, and written only once it is accepted", async () => {
   const diff = editor.page.locator('.monaco-diff-editor');
-  await editor.runCommand('Session Lens: Add MCP Server to OpenCode…');
+  await editor.runCommand('Session Lens: Add MCP Server to OpenCode...');
   await editor.quickPick.option('Add to Config').waitFor();
   await editor.quickPick.dismiss();
   await diff.waitFor({ state: 'hidden' });
   expect(readFileSync(configFile, 'utf8')).toBe(CONFIG);
 
-  await editor.runCommand('Session Lens: Add MCP Server to OpenCode…');
+  await editor.runCommand('Session Lens: Add MCP Server to OpenCode...');
   await diff.locator('.modified').getByText('"session-lens"').waitFor();
   await editor.quickPick.option('Add to Config').waitFor();
   await editor.screenshot('agents-config');

@@ -101,7 +101,7 @@ test("shows a folder's history from the Explorer", async () => {
   await editor.showView('Explorer');
   await editor.chooseInMenu(
     editor.page.locator('.explorer-folders-view').getByRole('treeitem', { name: 'src', exact: true }),
-    'Show OpenCode History',
+    'Show OpenCode File History',
   );
   await historyRow(/^Tidy modules and add tax/).waitFor();
   await historyRow(/^src\/\w+\.ts, /).waitFor();

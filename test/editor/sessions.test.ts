@@ -120,6 +120,20 @@ test('exports a session with its subagents, and copies one as context', async ()
   expect(await editor.clipboard()).toContain('Add discount codes to the cart');
 });
 
+test('drafts Markdown of chosen turns', async () => {
+  await editor.chooseInMenu(session('Tax rules'), 'Export Session');
+  await editor.quickPick.choose('Chosen Turns');
+  await editor.quickPick.choose('2. Explain reduced rates');
+  await editor.quickPick.widget.getByRole('button', { name: 'OK' }).click();
+  await editor.notification('The draft is').waitFor();
+  const draft = (await editor.page.locator('.editor-group-container.active .view-lines').innerText()).replaceAll(
+    '\u00a0',
+    ' ',
+  );
+  expect(draft.match(/Explain [\w ]+/g)).toEqual(['Explain reduced rates']);
+  await editor.runCommand('View: Revert and Close Editor');
+});
+
 test('opens a file made by "opencode export"', async () => {
   await editor.runCommand('Session Lens: Open Exported Session...');
   await editor.choosePath(join(root, 'oracle/export', `${ids['second-project']}.json`));

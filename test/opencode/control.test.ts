@@ -174,6 +174,20 @@ describe.each<Generation>(['1.x', '2.x'])('OpenCode %s', (generation) => {
       expect(readFileSync(openCode.database).equals(before)).toBe(true);
     });
 
+    test('tells the generation of a preview build, whose version does not say', async () => {
+      const preview = (of: Generation) => {
+        const program = join(openCode.home, `preview-${of}`);
+        const script = `#!/bin/sh\n[ "$1" = --version ] && exec echo 0.0.0-dev-202701010000\nexec ${provideOpenCode(of)} "$@"\n`;
+        writeFileSync(program, script, { mode: 0o755 });
+        return { program };
+      };
+      vi.stubEnv('PATH', '/usr/bin:/bin');
+      expect(await resumeCommand(preview(generation), await plain())).toMatchObject(preview(generation));
+      await expect(resumeCommand(preview(generation === '1.x' ? '2.x' : '1.x'), await plain())).rejects.toThrow(
+        'is version 0.0.0-dev',
+      );
+    });
+
     test('names a missing program', async () => {
       vi.stubEnv('PATH', '');
       await expect(forkSession(INSTALLED, await plain())).rejects.toThrow('The program "opencode" was not found');

@@ -47,7 +47,7 @@ export function filtersOf({
 }: Choices): Question<'daily-token-usage'> {
   const names = { project, provider, model, agent };
   if (range === 'all') return names;
-  if (range === 'month') return { ...names, after: `${formatDay(Date.now()).slice(0, -2)}01` };
+  if (range === 'month') return { ...names, after: 'this month' };
   if (range !== 'custom') return { ...names, days: Number(range) };
   const [first, last] = from && to && from > to ? [to, from] : [from, to];
   return { ...names, after: first || undefined, before: last ? daysAfter(last, 1) : undefined };

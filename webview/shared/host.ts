@@ -30,3 +30,8 @@ export function saveState<State>(changes: Partial<State>): void {
 export function messageOf(error: unknown): string {
   return (error as Error).message;
 }
+
+/** The question was at fault, so asking again will not help. */
+export function isRefusal(error: unknown): boolean {
+  return (error as Error).cause === 'input';
+}

@@ -49,7 +49,7 @@ export class MessagePage extends PageElement {
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    if (this.#load && (changed.has('revision') || changed.has('messageIds'))) void this.load();
+    if ((this.#load ?? this.failure) && (changed.has('revision') || changed.has('messageIds'))) void this.load();
     this.style.height =
       this.messages || this.failure ? '' : `${this.#measuredHeight ?? this.messageIds.length * ESTIMATED_MESSAGE_PX}px`;
     this.classList.toggle('unloaded', !this.messages);
@@ -77,7 +77,7 @@ export class MessagePage extends PageElement {
         undefined,
       ];
     } catch (error) {
-      if (this.#load?.key === key) this.failure = messageOf(error);
+      if (this.#load?.key === key) [this.#load, this.failure] = [undefined, messageOf(error)];
     }
   }
 

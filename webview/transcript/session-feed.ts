@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Answer } from '../../src/queries/catalogue';
 import { Refresher } from '../../src/shared/refresher';
-import { messageOf } from '../shared/host';
+import { isRefusal, messageOf } from '../shared/host';
 import { ask } from './connection';
 
 export type Outline = Answer<'transcript-outline'> & { messageIds: string[] };
@@ -47,7 +47,10 @@ export class SessionFeed implements ReactiveController {
       ];
       if (answer.messageIds) this.#onRevision();
     } catch (error) {
-      if (sessionId === this.#sessionId) [this.outline, this.failure] = [undefined, messageOf(error)];
+      if (sessionId !== this.#sessionId) return;
+      this.failure = messageOf(error);
+      // What was read stays on show through a passing failure, but not once the session is gone.
+      if (isRefusal(error)) this.outline = undefined;
     }
     this.#element.requestUpdate();
   }

@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Edit, FilePart, Todo, ToolPart } from '../../src/opencode/model';
 import { type DiffLine, linesBetween, linesOfPatch } from '../../src/shared/diff-lines';
+import { isOpenTodo } from '../../src/shared/labels';
 import { shortenPath } from '../../src/shared/paths';
 import { icon, joined, link, notices } from '../shared/element';
 import { ansi } from './ansi';
@@ -41,7 +42,7 @@ export function checklist(todos: Todo[]): TemplateResult {
   return html`<ul class="todos">
     ${todos.map(
       ({ content, status }) =>
-        html`<li class=${status === 'completed' || status === 'cancelled' ? 'muted' : ''}>
+        html`<li class=${isOpenTodo({ status }) ? '' : 'muted'}>
           ${icon(TODO_ICONS[status] ?? 'circle-large-outline')}<span class="unseen">${status}: </span
           ><span dir="auto">${content}</span>
         </li>`,

@@ -3,6 +3,7 @@ import { formatBytes, formatTokens, plural } from '../../shared/format';
 import type { SessionLink } from '../../shared/links';
 import type { History } from '../history';
 import { askWhereToSave, saveAndTell } from '../save-file';
+import { asLabel } from '../text';
 import { withProgress } from '../waiting';
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -16,6 +17,29 @@ function maskingRemark(count: number): string {
   return count > 0 ? ` Masked ${plural(count, 'likely secret')}.` : '';
 }
 
+async function openDraft(content: string): Promise<void> {
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: 'markdown' }));
+}
+
+async function draftOfTurns(history: History, { sessionId, file }: SessionLink): Promise<void> {
+  const summary = await history.ask('session-summary', { sessionId }, { file });
+  const items = summary.turns.map(({ prompt, account }, index) => ({
+    label: asLabel(`${index + 1}. ${prompt}`),
+    detail: asLabel(account),
+    number: index + 1,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, { canPickMany: true, placeHolder: 'Choose the turns' });
+  if (!chosen?.length) return;
+  const question = { sessionId, turns: chosen.map(({ number }) => number).join() };
+  const { content, secretsMasked } = await withProgress('Exporting the turns', (signal) =>
+    history.ask('export', question, { file, signal }),
+  );
+  await openDraft(content);
+  void vscode.window.showInformationMessage(
+    `The draft is ${formatBytes(Buffer.byteLength(content))}.${maskingRemark(secretsMasked)}`,
+  );
+}
+
 export async function exportSession(history: History, { sessionId, file }: SessionLink): Promise<void> {
   const { session, subagents } = await history.ask('session-details', { sessionId }, { file });
   const variants =
@@ -25,10 +49,12 @@ export async function exportSession(history: History, { sessionId, file }: Sessi
           { description: 'without subagents', subagents: false },
         ]
       : [{ subagents: true }];
-  const choice = await vscode.window.showQuickPick(
-    variants.flatMap((variant) => FORMATS.map((format) => ({ ...format, ...variant }))),
-    { placeHolder: 'Choose a format. Likely secrets are masked' },
-  );
+  const items = variants.flatMap((variant) => FORMATS.map((format) => ({ ...format, ...variant })));
+  const someTurns = { label: 'Markdown of Chosen Turns...', description: 'opens as a draft' };
+  const choice = await vscode.window.showQuickPick([...items, someTurns], {
+    placeHolder: 'Choose a format. Likely secrets are masked',
+  });
+  if (choice && !('format' in choice)) return draftOfTurns(history, { sessionId, file });
   const destination = choice && (await askWhereToSave(session.title, choice.extension));
   if (!choice || !destination) return;
   const question = { sessionId, format: choice.format, subagents: choice.subagents };
@@ -46,10 +72,5 @@ export async function copyContext(history: History, { sessionId, file }: Session
   const size = `${formatBytes(Buffer.byteLength(content))}, about ${formatTokens(Math.ceil(content.length / CHARACTERS_PER_TOKEN))} tokens`;
   void vscode.window
     .showInformationMessage(`Copied ${size}.${maskingRemark(secretsMasked)}`, 'Preview')
-    .then(async (choice) => {
-      if (choice)
-        await vscode.window.showTextDocument(
-          await vscode.workspace.openTextDocument({ content, language: 'markdown' }),
-        );
-    });
+    .then((choice) => choice && openDraft(content));
 }

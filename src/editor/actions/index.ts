@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { oneLine } from '../../shared/format';
 import type { SessionLink } from '../../shared/links';
 import { registerCommands } from '../commands';
 import type { History } from '../history';
@@ -23,6 +24,10 @@ export function registerActions({ history, store, activity, secrets, onSession }
     onSession(async ({ sessionId, file }) => {
       const details = await history.ask('session-details', { sessionId }, { file });
       const target = { id: details.session.id, directory: details.session.directory, copies: details.copies };
+      if (details.session.untitled) {
+        const { goal } = await history.ask('session-summary', { sessionId }, { file });
+        details.session.title = goal ? oneLine(goal.text, 120) : details.session.title; // as its row shows it
+      }
       await act({ ...details, target, server: await serverSettings(secrets) });
     });
   return registerCommands({

@@ -5,6 +5,7 @@ import * as control from '../../opencode/server/control';
 import type { Answer } from '../../queries/catalogue';
 import { oneLine, plural } from '../../shared/format';
 import { runCommand } from '../commands';
+import { commandLine } from '../shell';
 import { asLabel } from '../text';
 import { withProgress } from '../waiting';
 
@@ -43,9 +44,8 @@ export async function resume({ session, server, target }: Subject): Promise<void
   vscode.window.createTerminal({ name, cwd, env, shellPath: program, shellArgs: args, isTransient: true }).show();
 }
 
-export async function copyResumeCommand({ session }: Subject): Promise<void> {
-  if (!/^ses_\w+$/.test(session.id)) throw new Error("This session's id is not one that OpenCode makes.");
-  await vscode.env.clipboard.writeText(`opencode -s ${session.id}`);
+export async function copyResumeCommand({ session, server, target }: Subject): Promise<void> {
+  await vscode.env.clipboard.writeText(commandLine(await control.resumeCommand(server, target)));
   void vscode.window.showInformationMessage(asLabel(`Copied. Run it in ${session.directory}.`));
 }
 
@@ -61,7 +61,7 @@ export async function rename({ session, server, target }: Subject): Promise<void
     value: session.title,
     validateInput: (title) => (title.trim() ? undefined : 'A session needs a title.'),
   });
-  if (typed === undefined || typed === session.title) return;
+  if (typed === undefined || (typed === session.title && !session.untitled)) return;
   await withProgress('Renaming the session', () => control.renameSession(server, target, typed.trim()));
 }
 

@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import * as vscode from 'vscode';
 import { registerCommands, setContext, showFailure } from '../commands';
-import { onSettingChange, setting } from '../settings';
+import { dataFolders, onSettingChange } from '../settings';
 import { registerEditorServer } from './editor-server';
 import { type Launch, Launcher } from './launcher';
 import { addToOpenCode } from './opencode-config';
@@ -15,7 +15,7 @@ export function registerAgents(context: vscode.ExtensionContext): vscode.Disposa
   const launch = (): Launch => ({
     runtime: process.execPath,
     script: context.asAbsolutePath('dist/cli.js'),
-    flags: [setting('dataFolders')].flat().map((folder) => `--extra-data-dir=${folder}`),
+    flags: dataFolders().map((folder) => `--extra-data-dir=${folder}`),
   });
   const refreshLauncher = (): void => {
     if (launcher.exists) launcher.write(launch()).catch(showFailure);
@@ -27,8 +27,8 @@ export function registerAgents(context: vscode.ExtensionContext): vscode.Disposa
     setContext(ON_PATH_KEY, isOnPath);
     if (!isOnPath) return environment.clear();
     environment.description = 'Adds the `session-lens` command';
-    // Also after the shell has started, since a login shell may set PATH afresh.
-    const when = { applyAtProcessCreation: true, applyAtShellIntegration: true };
+    // Also after the shell has started, since a login shell may set PATH afresh. Git Bash would misread a Windows path.
+    const when = { applyAtProcessCreation: true, applyAtShellIntegration: process.platform !== 'win32' };
     environment.append('PATH', delimiter + launcher.folder, when);
   };
   const choosePath = async (isOnPath: boolean, outcome: string): Promise<void> => {

@@ -4,6 +4,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
+import { quoted } from '../shell';
 
 export interface Launch {
   /** The editor's own program, which is Node under ELECTRON_RUN_AS_NODE. */
@@ -15,8 +16,6 @@ export interface Launch {
 
 const NOTICE = 'Written by Session Lens, which replaces it whenever the editor starts.';
 const MOVED = 'session-lens: the editor has moved or been updated. Open it once to repair this command.';
-
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** An editor that has updated itself, and not been opened since, may have removed its old runtime. */
 function shellScript(runtime: string, entry: string): string {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Totals } from '../../queries/usage/totals';
-import { formatCost, formatDay, formatPercent, formatTokens, plural, startOfDay } from '../../shared/format';
+import { formatCost, formatPercent, formatTokens, plural, startOfDay } from '../../shared/format';
 import { Refresher } from '../../shared/refresher';
 import { describeEstimate, tokensOf } from '../../shared/usage';
 import type { History } from '../history';
@@ -46,12 +46,11 @@ export function registerStatusBar(history: History): vscode.Disposable {
     const budgets: Budget[] = [];
     if (setting('budget.daily') > 0) budgets.push({ period: 'day', limit: setting('budget.daily'), spent: today.cost });
     if (setting('budget.monthly') > 0) {
-      const { total } = await history.ask('token-usage', { after: `${formatDay(Date.now()).slice(0, -2)}01` });
+      const { total } = await history.ask('token-usage', { after: 'this month' });
       budgets.push({ period: 'month', limit: setting('budget.monthly'), spent: total.cost });
     }
     const exceeded = budgets.find(({ limit, spent }) => spent > limit);
-    item.text = `$(graph) ${amountOf(today)} today${exceeded ? `, over the ${exceeded.period}'s budget` : ''}`;
-    item.backgroundColor = exceeded && new vscode.ThemeColor('statusBarItem.warningBackground');
+    item.text = `$(${exceeded ? 'warning' : 'graph'}) ${amountOf(today)} today${exceeded ? `, over the ${exceeded.period}'s budget` : ''}`;
     item.tooltip = describe(today, budgets, warnings);
     item.show();
   };

@@ -28,18 +28,27 @@ export function fullOutputUri(session: SessionLink, output: string): vscode.Uri 
 
 export class RecordedDocuments {
   readonly #history: History;
+  readonly #changed = new vscode.EventEmitter<vscode.Uri>();
   readonly #registration: vscode.Disposable;
   #latest: { key: string; at: number; files: Promise<FileDiff[]> } | undefined;
 
   constructor(history: History) {
     this.#history = history;
     this.#registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: this.#changed.event,
       provideTextDocumentContent: ({ query }) => this.#contentOf(JSON.parse(query) as Address),
     });
   }
 
-  /** Reads the change anew. */
-  load(change: Change, signal?: AbortSignal): Promise<FileDiff[]> {
+  /** Reads the change anew, also for any tab that still shows it as it was. */
+  async load(change: Change, signal: AbortSignal): Promise<FileDiff[]> {
+    const files = await this.#read(change, signal);
+    for (const { path } of files)
+      for (const side of ['before', 'after'] as const) this.#changed.fire(sideUri(change, path, side));
+    return files;
+  }
+
+  #read(change: Change, signal?: AbortSignal): Promise<FileDiff[]> {
     const options = { file: change.file, signal };
     const files =
       change.part === undefined
@@ -51,6 +60,7 @@ export class RecordedDocuments {
 
   dispose(): void {
     this.#registration.dispose();
+    this.#changed.dispose();
   }
 
   async #contentOf(address: Address): Promise<string> {
@@ -62,7 +72,9 @@ export class RecordedDocuments {
     }
     const latest = this.#latest;
     const isKnown = latest?.key === JSON.stringify(address.change) && Date.now() - latest.at < REMEMBER_MS;
-    const diff = (await (isKnown ? latest.files : this.load(address.change))).find(({ path }) => path === address.path);
+    const diff = (await (isKnown ? latest.files : this.#read(address.change))).find(
+      ({ path }) => path === address.path,
+    );
     if (!diff) throw new Error('That edit no longer exists.');
     return diff[address.side];
   }

@@ -38,6 +38,8 @@ export class SearchPalette {
   #answered = '';
   /** The editor names a row by its position, which means nothing until it has drawn the new rows. */
   #isDrawn = false;
+  #isOpen = true;
+  #listsFilters = false;
   #running: Promise<void> = Promise.resolve();
 
   constructor(history: History, remembered: RememberedSearches, showAll: (search: Search) => unknown) {
@@ -51,7 +53,10 @@ export class SearchPalette {
     picker.onDidTriggerItemButton(
       ({ item }) => item.type && remembered.forget(item.type).then(() => this.#update(), showFailure),
     );
-    picker.onDidHide(() => void vscode.Disposable.from(listener, this.#latest, this.#again, picker).dispose());
+    picker.onDidHide(() => {
+      this.#isOpen = false;
+      vscode.Disposable.from(listener, this.#latest, this.#again, picker).dispose();
+    });
   }
 
   show(search: Search = { query: '', mode: 'words' }): void {
@@ -70,6 +75,8 @@ export class SearchPalette {
   }
 
   #update(): void {
+    this.#listsFilters = false;
+    this.#picker.title = MODES[this.#mode].title;
     this.#setButtons();
     this.#running = this.#run();
   }
@@ -77,7 +84,8 @@ export class SearchPalette {
   /** A scan is not repeated for every write. */
   async #refresh(): Promise<void> {
     await this.#running;
-    if (this.#mode === 'words' && this.#search.query) await (this.#running = this.#run());
+    if (this.#isOpen && !this.#listsFilters && this.#mode === 'words' && this.#search.query)
+      await (this.#running = this.#run());
   }
 
   async #run(): Promise<void> {
@@ -105,7 +113,9 @@ export class SearchPalette {
         if (found.progress) this.#again.request();
       }
     } catch (error) {
-      if (!isCancellation(error)) this.#setRows([row('warning', (error as Error).message)]);
+      if (isCancellation(error)) return;
+      this.#picker.title = MODES[this.#mode].title;
+      this.#setRows([row('warning', (error as Error).message)]);
     } finally {
       clearTimeout(busy);
       if (!signal.aborted) this.#picker.busy = false;
@@ -171,6 +181,7 @@ export class SearchPalette {
     };
     const addFilter = (): void => {
       this.#latest.dispose();
+      [this.#listsFilters, this.#picker.busy] = [true, false];
       this.#setRows(filterRows(this.#picker.value));
     };
     const buttons = [
@@ -189,8 +200,10 @@ export class SearchPalette {
   async #accept(): Promise<void> {
     if (this.#isDrawn && this.#answered === JSON.stringify(this.#search))
       return this.#choose(this.#picker.selectedItems[0]);
-    await this.#running;
-    this.#choose(this.#picker.items.find(({ open, type }) => open ?? type));
+    const running = this.#running;
+    await running;
+    const isStillWanted = this.#isOpen && running === this.#running && this.#answered === JSON.stringify(this.#search);
+    if (isStillWanted) this.#choose(this.#picker.items.find(({ open, type }) => open ?? type));
   }
 
   #choose(chosen: Row | undefined): void {

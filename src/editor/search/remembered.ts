@@ -1,11 +1,10 @@
 import type * as vscode from 'vscode';
 import type { Store } from '../stored/store';
+import { isSameSearch } from '../stored/store-file';
 import type { Search } from './run-search';
 
 const RECENT_KEY = 'recentSearches';
 const RECENT_KEPT = 8;
-
-const isSame = (a: Search, b: Search): boolean => a.query === b.query && a.mode === b.mode;
 
 /** Saved searches, and the last few that led somewhere. */
 export class RememberedSearches {
@@ -26,7 +25,7 @@ export class RememberedSearches {
   }
 
   isSaved(search: Search): boolean {
-    return this.saved.some((own) => isSame(own, search));
+    return this.saved.some((own) => isSameSearch(own, search));
   }
 
   save(search: Search): Promise<void> {
@@ -36,14 +35,14 @@ export class RememberedSearches {
   noteUse(search: Search): void {
     void this.#state.update(
       RECENT_KEY,
-      [search, ...this.recent.filter((own) => !isSame(own, search))].slice(0, RECENT_KEPT),
+      [search, ...this.recent.filter((own) => !isSameSearch(own, search))].slice(0, RECENT_KEPT),
     );
   }
 
   async forget(search: Search): Promise<void> {
     await this.#state.update(
       RECENT_KEY,
-      this.recent.filter((own) => !isSame(own, search)),
+      this.recent.filter((own) => !isSameSearch(own, search)),
     );
     if (this.isSaved(search)) await this.#store.setSaved(search, false);
   }

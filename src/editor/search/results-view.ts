@@ -74,9 +74,10 @@ export class ResultsView {
     this.#inquiry = inquiry;
     this.#view.description = asLabel(inquiry.subject, 60);
     this.#show({ hits: [], warnings: [] }, 'Searching…');
+    const running = (this.#running = this.#run(inquiry));
     await vscode.commands.executeCommand('setContext', 'sessionLens.hasResults', true);
     runCommand('results.focus');
-    await vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => (this.#running = this.#run(inquiry)));
+    await vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => running);
   }
 
   async #run(inquiry: Inquiry): Promise<void> {
@@ -102,9 +103,9 @@ export class ResultsView {
 
   /** A scan is not repeated, but loses the sessions that have been deleted. */
   async #refresh(): Promise<void> {
-    await this.#running;
     const inquiry = this.#inquiry;
-    if (!inquiry || !this.#view.visible) return;
+    await this.#running;
+    if (!inquiry || inquiry !== this.#inquiry || !this.#view.visible) return;
     const remaining = async (): Promise<Found> => {
       const ids = new Set((await this.#history.ask('list-sessions', { limit: 0 })).sessions.map(({ id }) => id));
       return { ...this.#found, hits: this.#found.hits.filter(({ sessionId }) => ids.has(sessionId)) };

@@ -66,7 +66,13 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
   }
 
   getChildren(node?: Node): Node[] {
-    return node?.children ?? this.#roots;
+    if (!node) return this.#roots;
+    // The editor keeps the node that it was given, which may be from before the last update.
+    const id = this.#idOf(node);
+    const among = (nodes: Node[]): Node | undefined =>
+      nodes.find((own) => this.#idOf(own) === id) ??
+      (nodes.length > 0 ? among(nodes.flatMap(({ children }) => children)) : undefined);
+    return among(this.#roots)?.children ?? [];
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
@@ -157,9 +163,11 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
   }
 
   #whyEmpty(): string {
-    const { sessions, total, places } = this.#parts.list;
+    const { sessions, total, places, facts } = this.#parts.list;
     if (!sessions || this.#roots.length > 0) return '';
-    if (total > 0) return sessions.length > 0 ? 'filter' : 'scope';
+    const { agent, model, errors } = this.options.filter;
+    if (sessions.length > 0) return (agent ?? model ?? errors) && facts.size === 0 ? 'waiting' : 'filter';
+    if (total > 0) return 'scope';
     if (places.some(({ status }) => status === 'failed')) return 'unreadable';
     return places.some(({ status }) => status === 'read') ? 'unused' : 'absent';
   }

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { installDemo } from '../../opencode/demo';
 import { registerCommands, runCommand } from '../commands';
 import type { History } from '../history';
-import { changeSetting, setting } from '../settings';
+import { changeSetting, dataFolders } from '../settings';
 
 async function chooseFolder(title: string): Promise<string | undefined> {
   const chosen = await vscode.window.showOpenDialog({ title, canSelectFolders: true, canSelectFiles: false });
@@ -24,7 +24,7 @@ export function registerSourceCommands(history: History, context: vscode.Extensi
     async addDataFolder() {
       const folder = await chooseFolder('Choose a Folder That Holds opencode.db');
       if (!folder) return;
-      await changeSetting('dataFolders', [...new Set([...setting('dataFolders'), folder])]);
+      await changeSetting('dataFolders', [...new Set([...dataFolders(), folder])]);
       await history.open();
     },
     async openDataFolder() {

@@ -79,3 +79,7 @@ export async function changeStore(path: string, change: (stored: Stored) => void
     await release();
   }
 }
+
+export function isSameSearch(a: SavedSearch, b: SavedSearch): boolean {
+  return a.query === b.query && a.mode === b.mode;
+}

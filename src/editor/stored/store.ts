@@ -2,7 +2,15 @@ import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import { distinct } from '../../shared/collections';
 import { showFailure } from '../commands';
-import { type Annotation, changeStore, nothingStored, readStore, type SavedSearch, type Stored } from './store-file';
+import {
+  type Annotation,
+  changeStore,
+  isSameSearch,
+  nothingStored,
+  readStore,
+  type SavedSearch,
+  type Stored,
+} from './store-file';
 
 /** The stored file as this window sees it, following what other windows write. */
 export class Store {
@@ -40,7 +48,7 @@ export class Store {
 
   async setSaved(search: SavedSearch, isSaved: boolean): Promise<void> {
     const change = (stored: Stored): void => {
-      const others = stored.searches.filter(({ query, mode }) => query !== search.query || mode !== search.mode);
+      const others = stored.searches.filter((own) => !isSameSearch(own, search));
       stored.searches = isSaved ? [search, ...others] : others;
     };
     this.#set(await changeStore(this.#path, change));

@@ -63,8 +63,9 @@ export class TranscriptPanel {
     this.link = link;
     this.panel.reveal(undefined, preserveFocus);
     if (isSamePlace) return;
-    this.#isNew = !this.#isListening;
-    if (this.#isListening) void this.#page.show.asEvent(link);
+    // The editor can drop a page without saying so, and then only its successor hears of the link.
+    this.#isNew = true;
+    if (this.#isListening) void this.#page.show(link).then(() => link === this.link && (this.#isNew = false));
     this.#sendStatus();
   }
 
@@ -99,7 +100,12 @@ export class TranscriptPanel {
         void openFullOutput(history, inSameHistory(sessionId), path).catch(showFailure),
       openDiff: (edit) => runCommand('openEditDiff', { ...edit, file: this.link.file }),
       copy: (text) => void copy(text),
-      copyLink: (link) => void copy(`${vscode.env.uriScheme}://${context.extension.id}${linkPath(link)}`),
+      copyLink: (link) =>
+        this.link.file
+          ? void vscode.window.showInformationMessage(
+              'A link reaches only sessions in the open history, not in an export file.',
+            )
+          : void copy(`${vscode.env.uriScheme}://${context.extension.id}${linkPath(link)}`),
     };
   }
 }

@@ -45,11 +45,14 @@ function printed(child: ChildProcess, expected: RegExp, command: string): Promis
       const said = stripVTControlCharacters(stdout + stderr).replace(/\s+/g, ' ');
       reject(new Error(`"${command}" ${problem}. ${said.trim().slice(-QUOTED_OUTPUT_LENGTH)}`.trim()));
     };
-    child.stderr?.setEncoding('utf8').on('data', (chunk: string) => (stderr += chunk));
-    child.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
-      const match = expected.exec((stdout += chunk));
+    const lookIn = (output: string): void => {
+      const match = expected.exec(output);
       if (match) resolve(match[0]);
-    });
+    };
+    child.stdout?.setEncoding('utf8').on('data', (chunk: string) => lookIn((stdout += chunk)));
+    // 1.x prints its help there, and also warnings that could pass for another answer.
+    child.stderr?.setEncoding('utf8').on('data', (chunk: string) => (stderr += chunk));
+    child.once('close', () => command.endsWith('--help') && lookIn(stderr));
     child.once('error', (error) => fail(`could not be started: ${describeError(error)}`));
     child.once('close', () => fail('ended without answering as OpenCode does'));
     setTimeout(fail, START_TIMEOUT_MS, 'did not answer in time').unref();

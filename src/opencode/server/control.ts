@@ -9,7 +9,6 @@ import type { ServerSettings } from './settings';
 import { databaseCopies, type DatabaseCopy, isDefaultDatabase, type Target } from './target';
 import { withTemporaryServer } from './temporary-server';
 
-export { PasswordRefusedError } from './http';
 export type { ServerSettings, Target };
 
 /** Undefined when no server answers. Never starts one, and throws only for a refused password or an invalid address. */

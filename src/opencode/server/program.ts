@@ -8,6 +8,13 @@ import type { Generation } from './target';
 /** No installed OpenCode is of the generation that holds the session. */
 export class WrongGenerationError extends Error {}
 
+/** Preview builds are all numbered 0.0.0, so they are told apart by a word of their help. */
+async function generationOf(program: string, version: string): Promise<string> {
+  if (!version.startsWith('0.0.0-')) return `${parseInt(version)}.x`;
+  const word = await whileRunning({ program, args: ['--help'] }, /--standalone|opencode attach/, String);
+  return word === '--standalone' ? '2.x' : '1.x';
+}
+
 /**
  * The absolute path of an OpenCode of that generation. The other will not do: 2.x migrates any file that it opens,
  * and creates a session when asked to resume one that it does not have.
@@ -21,7 +28,7 @@ export async function findProgram(settings: ServerSettings, generation: Generati
     if (!found) continue;
     const program = resolve(found);
     const version = await whileRunning({ program, args: ['--version'] }, /\d+\.\d+\.\d+\S*(?=\s)/, String);
-    if (`${parseInt(version)}.x` === generation) return program;
+    if ((await generationOf(program, version)) === generation) return program;
     others.push(`${program} is version ${version}`);
   }
   if (others.length === 0) {

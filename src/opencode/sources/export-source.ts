@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { LRUCache } from 'lru-cache';
 import { type Fields, fields, instant, isFields, list, parseJson, text } from '../json-values';
 import type { Entry } from '../layouts/entry';
 import { readSessionInfo } from '../layouts/session-info';
@@ -9,6 +10,12 @@ import type { Message, StoredSession } from '../model';
 import type { Source, SourceContents } from './source';
 
 const MAX_FILE_MB = 400;
+const REMEMBER_MS = 60_000;
+
+interface Parsed {
+  session: StoredSession;
+  items: Fields[];
+}
 
 function orMalformed(value: unknown): Fields | string {
   return isFields(value) ? value : 'malformed';
@@ -46,6 +53,13 @@ function readV2(items: Fields[], session: StoredSession): Message[] {
 /** A file written by `opencode export` (1.x) or `opencode session export` (2.x). */
 export class ExportSource implements Source {
   readonly #path: string;
+  /** Every page of a transcript asks again, and the file can only be parsed whole. */
+  readonly #parsed = new LRUCache<string, Parsed>({
+    max: 1,
+    ttl: REMEMBER_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
 
   constructor(path: string) {
     this.#path = path;
@@ -74,7 +88,14 @@ export class ExportSource implements Source {
     return Promise.resolve(entries.map(({ head }) => head));
   }
 
-  async #read(): Promise<{ session: StoredSession; items: Fields[] }> {
+  async #read(): Promise<Parsed> {
+    const state = await this.state();
+    const parsed = this.#parsed.get(state) ?? (await this.#parse());
+    this.#parsed.set(state, parsed);
+    return parsed;
+  }
+
+  async #parse(): Promise<Parsed> {
     if ((await stat(this.#path)).size > MAX_FILE_MB * 2 ** 20) throw new Error(`it is larger than ${MAX_FILE_MB} MB`);
     const content = parseJson(new TextDecoder().decode(await readFile(this.#path)));
     if (content === undefined)

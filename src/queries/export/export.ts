@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import { callsOf } from '../../opencode/content';
 import type { Message, Part, Session } from '../../opencode/model';
 import { sumOf } from '../../shared/collections';
 import type { Context } from '../context';
-import { defineQuery } from '../query';
+import { defineQuery, InputError } from '../query';
 import { sessionIdField } from '../scope';
 import { sessionRow } from '../sessions/session-row';
+import { splitIntoTurns } from '../transcript/turns';
 import type { ExportedSession } from './markdown';
 
 const output = z.object({ content: z.string(), secretsMasked: z.number() });
@@ -16,14 +18,29 @@ function withoutEncodedText(part: Part): Part {
   return part.type === 'file' && !part.mime.startsWith('image/') ? { ...part, dataUrl: undefined } : part;
 }
 
+function chosenTurns(messages: Message[], list: string): Message[] {
+  const turns = splitIntoTurns(messages);
+  const ranges = list.split(',').map((piece) => {
+    const [, first = NaN, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(piece) ?? [];
+    if (1 <= +first && +first <= +last && +last <= turns.length) return [+first, +last] as const;
+    throw new InputError(`"${piece.trim()}" is not a turn or a range of turns. This session has ${turns.length}.`);
+  });
+  return turns.filter((_, index) => ranges.some(([first, last]) => first <= index + 1 && index < last)).flat();
+}
+
 async function gather(
   context: Context,
-  sessions: Session[],
-  mask: boolean,
+  top: Session,
+  { turns, subagents, mask }: { turns?: string; subagents: boolean; mask: boolean },
 ): Promise<{ masked: ExportedSession[]; count: number }> {
   const exported: ExportedSession[] = [];
-  for (const session of sessions) {
-    const read = await context.messages(session);
+  const all = await context.messages(top);
+  const chosen = turns === undefined ? all : chosenTurns(all, turns);
+  const started = new Set(chosen.flatMap(callsOf).map(({ subagentId }) => subagentId));
+  const isWanted = ({ id, parentId }: Session): boolean =>
+    turns === undefined || started.has(id) || (started.has(parentId ?? '') && Boolean(started.add(id)));
+  for (const session of [top, ...(subagents ? context.listing.descendants(top).filter(isWanted) : [])]) {
+    const read = session === top ? chosen : await context.messages(session);
     const messages = mask
       ? read.map((message): Message => ({ ...message, parts: message.parts.map(withoutEncodedText) }))
       : read;
@@ -40,18 +57,14 @@ export const exportSession = defineQuery({
   input: z.object({
     sessionId: sessionIdField,
     format: z.enum(['markdown', 'html', 'json']).default('markdown').describe('The kind of document'),
+    turns: z.string().optional().describe('Only these turns, such as 1,4-6, and the subagents that they started'),
     subagents: z.boolean().default(true).describe('Leave out subagents'),
     mask: z.boolean().default(true).describe('Leave likely secrets as they are'),
   }),
   output,
 
-  async run({ sessionId, format, subagents, mask }, context) {
-    const session = context.session(sessionId);
-    const { masked, count } = await gather(
-      context,
-      [session, ...(subagents ? context.listing.descendants(session) : [])],
-      mask,
-    );
+  async run({ sessionId, format, ...choices }, context) {
+    const { masked, count } = await gather(context, context.session(sessionId), choices);
     const [top, ...rest] = masked;
     const render = {
       markdown: async () => (await import('./markdown')).toMarkdown(masked),
@@ -68,7 +81,7 @@ export const sessionContext = defineQuery({
   output,
 
   async run({ sessionId }, context) {
-    const { masked, count } = await gather(context, [context.session(sessionId)], true);
+    const { masked, count } = await gather(context, context.session(sessionId), { subagents: false, mask: true });
     const { toBrief } = await import('./brief');
     return { content: toBrief(masked[0] as ExportedSession), secretsMasked: count };
   },

@@ -1,6 +1,8 @@
 // A transcript travels in pieces: the outline, then bodies by id, then large parts as they are expanded.
 import * as z from 'zod';
+import { callsOf } from '../../opencode/content';
 import { type Message, messageSchema, type Part } from '../../opencode/model';
+import { sumOf } from '../../shared/collections';
 import type { Context } from '../context';
 import { defineQuery, InputError } from '../query';
 import { sessionIdField } from '../scope';
@@ -11,6 +13,7 @@ const INLINE_IMAGE_CHARACTERS = 3_000_000;
 
 const pagedMessageSchema = messageSchema.extend({
   deferred: z.array(z.number()).describe('Parts that came without their bulk'),
+  outputLength: z.number().describe('Of all its calls, deferred or not, so that a growing one shows'),
   speaker: z.boolean().describe('Whether the speaker differs from the message before'),
 });
 
@@ -85,7 +88,8 @@ export const transcriptPage = defineQuery({
         const light = message.parts.map(withoutBulk);
         const deferred = [...light.keys()].filter((index) => light[index]);
         const parts = message.parts.map((part, index) => light[index] ?? part);
-        return { ...message, parts, deferred, speaker: !continuing.has(message.id) };
+        const outputLength = sumOf(callsOf(message), ({ output }) => output.length);
+        return { ...message, parts, deferred, outputLength, speaker: !continuing.has(message.id) };
       }),
     };
   },
