@@ -30,7 +30,11 @@ const results = await Promise.all([
   build({ ...node, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] }),
   build({
     ...common,
-    entryPoints: { transcript: 'webview/transcript/main.ts', cost: 'webview/cost/main.ts' },
+    entryPoints: {
+      transcript: 'webview/transcript/main.ts',
+      cost: 'webview/cost/main.ts',
+      investigate: 'webview/investigate/main.ts',
+    },
     outdir: 'dist/webview',
     target: 'es2022',
     loader: { '.ttf': 'file' },

@@ -9,6 +9,7 @@ import { registerCodeLens } from './editor/files/code-lens';
 import { registerDiffs } from './editor/files/diffs';
 import { FileHistoryView } from './editor/files/history-view';
 import { History } from './editor/history';
+import { registerInvestigation } from './editor/investigate';
 import { Activity } from './editor/live/activity';
 import { registerSearch } from './editor/search';
 import { registerSessionsView } from './editor/sessions';
@@ -41,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerBlame(history),
     registerDiffs(history, onSession),
     registerDashboard(history, extensionUri, onSession),
+    registerInvestigation(history, extensionUri),
     registerStatusBar(history),
     registerAgents(context),
     keepCacheCurrent(history),

@@ -24,6 +24,10 @@ export class Cache {
     return this.#indexes.size > 0;
   }
 
+  isOpen(name: IndexName): boolean {
+    return this.#indexes.has(name);
+  }
+
   index(name: IndexName): ShardedIndex {
     return entryOf(this.#indexes, name, () => this.#open(name));
   }

@@ -2,7 +2,7 @@ import { type Answer, type CommandName, commands } from '../queries/catalogue';
 import type { Progress } from '../queries/context';
 import { Lens, type LensOptions } from '../queries/lens';
 import { InputError, type Query } from '../queries/query';
-import { formatCount } from '../shared/format';
+import { describeProgress } from '../shared/progress';
 import { TaskPool } from '../worker/task-pool';
 import type { PrintedName } from './print';
 import { jsonLine, printable } from './terminal';
@@ -22,10 +22,7 @@ export function historyOf({ dataDir, extraDataDir = [], cacheDir }: CommonOption
 
 function showProgress(progress?: Progress): void {
   if (!process.stderr.isTTY) return;
-  const verb = progress?.activity === 'indexing' ? 'Indexing' : 'Scanning';
-  const text = progress?.total
-    ? `${verb}: ${formatCount(progress.done)} of ${formatCount(progress.total)} sessions`
-    : '';
+  const text = progress?.total ? describeProgress(progress) : '';
   process.stderr.write(`\r\x1b[K${text}`);
 }
 

@@ -20,3 +20,8 @@ export function styled(style: keyof typeof STYLES, text: string): string {
   const [on, off] = STYLES[style];
   return hasColour && text ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 }
+
+/** A document goes to a file or a pipe as it is. */
+export function printDocument({ content }: { content: string }): string {
+  return (process.stdout.isTTY ? printable(content) : content).replace(/\n$/, '');
+}

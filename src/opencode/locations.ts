@@ -1,12 +1,13 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { describeError, isAbsent } from './errors';
 
 const DATABASE_NAME = /^opencode(-.+)?\.db$/i;
+export const DATA_IN_HOME = join('.local', 'share', 'opencode');
 
 export interface Places {
-  /** Data folders, database files or export files, named by the user. */
+  /** Data folders, copied home folders, database files or export files, named by the user. */
   folders: string[];
   /** Also look where OpenCode itself would. */
   discover: boolean;
@@ -22,9 +23,13 @@ export interface Located {
 }
 
 /** OpenCode follows XDG on every platform, Windows and macOS included. */
-export function openCodeFolder(kind: 'data' | 'config' | 'cache' | 'state', env = process.env): string {
+export function openCodeFolder(
+  kind: 'data' | 'config' | 'cache' | 'state',
+  env = process.env,
+  home = homedir(),
+): string {
   const fallback = { data: '.local/share', config: '.config', cache: '.cache', state: '.local/state' }[kind];
-  return join(env[`XDG_${kind.toUpperCase()}_HOME`] || join(homedir(), fallback), 'opencode');
+  return join(env[`XDG_${kind.toUpperCase()}_HOME`] || join(home, fallback), 'opencode');
 }
 
 export function expandHome(path: string): string {
@@ -37,6 +42,10 @@ export function isLegacyStorage(source: string): boolean {
 
 export function isExportFile(source: string): boolean {
   return source.toLowerCase().endsWith('.json');
+}
+
+export function isDatabaseFile(source: string): boolean {
+  return !isLegacyStorage(source) && !isExportFile(source);
 }
 
 export function locate({ folders, discover }: Places, env = process.env): Located {
@@ -72,7 +81,9 @@ function sourcesAt(path: string): string[] {
     .sort((a, b) => a.length - b.length || a.localeCompare(b))
     .map((name) => join(path, name));
   if (names.includes('storage') && mayHoldLegacySessions(join(path, 'storage'))) sources.push(join(path, 'storage'));
-  return sources.length === 0 && isLegacyStorage(path) && names.includes('session') ? [path] : sources;
+  if (sources.length > 0) return sources;
+  if (isLegacyStorage(path) && names.includes('session')) return [path];
+  return existsSync(join(path, DATA_IN_HOME)) ? sourcesAt(join(path, DATA_IN_HOME)) : [];
 }
 
 /** Newer releases still write other things under storage/. One that cannot be looked into is reported when read. */
@@ -84,7 +95,7 @@ function mayHoldLegacySessions(storage: string): boolean {
   }
 }
 
-function identityOf(path: string): string {
+export function identityOf(path: string): string {
   try {
     return realpathSync(path);
   } catch {

@@ -1,12 +1,11 @@
 // OpenCode's price catalogue and the overrides in its configuration.
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { LiveDatabase } from '../sqlite/live-database';
+import { loadSettings, parseSettings, projectConfigFiles, userConfigFiles } from './config-files';
 import { cannotRead, describeError } from './errors';
+import { folderIn, type Home, isPresentIn } from './home';
 import { type Fields, fields, isFields, list, number, parseJson } from './json-values';
 import { hasTable } from './layouts/schema';
-import { openCodeFolder } from './locations';
 
 /** USD per million tokens. */
 export interface Price {
@@ -20,8 +19,6 @@ export interface Price {
 
 /** By `provider/model`. */
 export type PriceList = Map<string, Price>;
-
-const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
 
 /** Undefined unless every rate that is given is an amount: a mistyped one must not pass for free. */
 function flatPrice(cost: Fields): Price | undefined {
@@ -89,19 +86,9 @@ function addProviders(prices: PriceList, providers: unknown, onUnusable?: (name:
   }
 }
 
-function readSettings(name: string, read: () => string, warn: (message: string) => void): Fields {
+function readSettings(name: string, read: () => Fields, warn: (message: string) => void): Fields {
   try {
-    const content = read();
-    const errors: ParseError[] = [];
-    const value =
-      parseJson(content) ?? (parse(content, errors, { allowTrailingComma: true, allowEmptyContent: true }) as unknown);
-    const [first] = errors;
-    if (first)
-      throw new Error(
-        `${printParseErrorCode(first.error)} on line ${content.slice(0, first.offset).split('\n').length}`,
-      );
-    if (value !== undefined && !isFields(value)) throw new Error('it is not a JSON object');
-    return fields(value);
+    return read();
   } catch (error) {
     warn(`${cannotRead(name, describeError(error))} Its prices are not used.`);
     return {};
@@ -109,13 +96,18 @@ function readSettings(name: string, read: () => string, warn: (message: string) 
 }
 
 export function readSettingsFile(path: string, warn: (message: string) => void): Fields {
-  return readSettings(path, () => new TextDecoder().decode(readFileSync(path)), warn);
+  return readSettings(path, () => loadSettings(path), warn);
 }
 
-export async function cataloguePrices(databases: string[], warn: (message: string) => void): Promise<PriceList> {
+export async function cataloguePrices(
+  home: Home,
+  databases: string[],
+  warn: (message: string) => void,
+): Promise<PriceList> {
   const prices: PriceList = new Map();
-  const file = process.env.OPENCODE_MODELS_PATH || join(openCodeFolder('cache'), 'models.json');
-  if (existsSync(file)) addProviders(prices, readSettingsFile(file, warn));
+  const cache = folderIn(home, 'cache');
+  const file = (home.isOwn && process.env.OPENCODE_MODELS_PATH) || (cache && join(cache, 'models.json'));
+  if (file && isPresentIn(home, file)) addProviders(prices, readSettingsFile(file, warn));
   for (const path of databases) {
     try {
       const [stored] = await new LiveDatabase(path).read((connection) =>
@@ -131,21 +123,16 @@ export async function cataloguePrices(databases: string[], warn: (message: strin
 }
 
 /** From a project's own configuration, or with no folder from the user's. Later files win, as in OpenCode. */
-export function configuredPrices(projectFolder: string | undefined, warn: (message: string) => void): PriceList {
-  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT } = process.env;
-  const within = (folder: string | undefined): string[] =>
-    folder ? CONFIG_NAMES.map((name) => join(folder, name)) : [];
-  const files = projectFolder
-    ? [...within(projectFolder), ...within(join(projectFolder, '.opencode'))]
-    : [
-        join(openCodeFolder('config'), 'config.json'),
-        ...within(openCodeFolder('config')),
-        OPENCODE_CONFIG ?? '',
-        ...within(OPENCODE_CONFIG_DIR),
-      ];
-  const configs = files.filter((file) => existsSync(file)).map((file) => readSettingsFile(file, warn));
-  if (!projectFolder && OPENCODE_CONFIG_CONTENT)
-    configs.push(readSettings('OPENCODE_CONFIG_CONTENT', () => OPENCODE_CONFIG_CONTENT, warn));
+export function configuredPrices(
+  home: Home,
+  projectFolder: string | undefined,
+  warn: (message: string) => void,
+): PriceList {
+  const { OPENCODE_CONFIG_CONTENT } = process.env;
+  const files = projectFolder ? projectConfigFiles(home, projectFolder) : userConfigFiles(home);
+  const configs = files.map((file) => readSettingsFile(file, warn));
+  if (!projectFolder && home.isOwn && OPENCODE_CONFIG_CONTENT)
+    configs.push(readSettings('OPENCODE_CONFIG_CONTENT', () => parseSettings(OPENCODE_CONFIG_CONTENT), warn));
 
   const prices: PriceList = new Map();
   for (const each of configs.flatMap(({ provider, providers }) => [provider, providers])) {

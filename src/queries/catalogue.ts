@@ -1,5 +1,7 @@
 // Every question that the product answers. The worker's calls, the commands and the reference all come from here.
 import type * as z from 'zod';
+import { audit } from './audit/audit';
+import { storage } from './audit/storage';
 import { exportSession, sessionContext } from './export/export';
 import { blame } from './files/blame';
 import { editDiff, sessionDiff } from './files/diffs';
@@ -26,6 +28,7 @@ import { liveSessions } from './sessions/live-sessions';
 import { sessionDetails } from './sessions/session-details';
 import { sessionCosts, sessionFacts } from './sessions/session-facts';
 import { maintainCache, waitForChange } from './sessions/upkeep';
+import { sql } from './sql/sql';
 import { findInSession } from './transcript/find';
 import { fullOutput, localFile } from './transcript/local-files';
 import { transcriptMessage, transcriptOutline, transcriptPage } from './transcript/pages';
@@ -70,6 +73,9 @@ export const tools = {
 export const commands = {
   ...tools,
   export: exportSession,
+  sql,
+  audit,
+  storage,
 };
 
 /** The rest are for the editor alone. */

@@ -14,8 +14,8 @@ import type { Hit } from './search/hits';
 import type { TaskRunner } from './tasks';
 
 export interface Progress {
-  activity: 'indexing' | 'scanning' | 'following';
-  /** In sessions. */
+  activity: 'indexing' | 'scanning' | 'following' | 'hashing';
+  /** In sessions, or in bytes when hashing. */
   done: number;
   total: number;
   /** Found since the last report. */

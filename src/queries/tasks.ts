@@ -1,9 +1,12 @@
 import { buildShard } from '../cache/build-shard';
 import type { Reader } from '../opencode/reader';
+import { auditSessions } from './audit/audit-sessions';
 import { scanSessions } from './search/scan';
+import type { AsyncSupply, StatementJob, StatementOutcome } from './sql/scratch-database';
+import { readRows } from './sql/session-rows';
 
 /** Work that needs only a reader, so that any thread can do it. */
-const TASKS = { buildShard, scanSessions };
+const TASKS = { buildShard, scanSessions, readRows, auditSessions };
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
@@ -16,6 +19,8 @@ export interface TaskRunner {
     input: TaskInput<Name>,
     options: { urgent: boolean; signal?: AbortSignal },
   ): Promise<TaskOutput<Name>>;
+  /** Runs SQL on a thread of its own, which the signal ends. */
+  runStatement(job: StatementJob, supply: AsyncSupply, signal: AbortSignal): Promise<StatementOutcome>;
 }
 
 export function runTask<Name extends TaskName>(

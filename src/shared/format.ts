@@ -47,6 +47,7 @@ export function formatPercent(fraction: number): string {
 }
 
 export function formatBytes(bytes: number): string {
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(2)} GB`;
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
@@ -80,6 +81,11 @@ export function formatDay(time: number): string {
 export function formatDateTime(time: number): string {
   const date = new Date(time);
   return `${formatDay(time)} ${pad(date.getHours())}:${pad(date.getMinutes())}`;
+}
+
+/** As YYYY-MM-DD HH:MM:SS, and empty for a time that no date can hold. */
+export function formatUtc(time: number): string {
+  return (new Date(time).toJSON() ?? '').replace('T', ' ').slice(0, 19);
 }
 
 /** Local midnight, `days` after the day of `time`. Days are not all 24 hours long. */

@@ -46,3 +46,6 @@ export function describeTouches(counts: { edited: number; changed: number; read:
   const age = formatAge(counts.lastAt);
   return capitalize([...phrases, age === 'just now' ? age : `last ${age}`].join(' · '));
 }
+
+/** Stands where a secret was. */
+export const MASK = '[secret masked]';

@@ -11,7 +11,10 @@ function serve<Remote extends object>(functions: object): BirpcReturn<Remote, ob
 }
 
 // Each role loads only its own code. Messages wait in the port until there is a listener.
-if ((workerData as Role) === 'tasks') {
+const role = workerData as Role;
+if (typeof role === 'object') {
+  serve(await (await import('./statement-thread')).statementThread(role));
+} else if (role === 'tasks') {
   const [{ Reader }, { runTask }] = await Promise.all([import('../opencode/reader'), import('../queries/tasks')]);
   const reader = new Reader();
   serve({ run: (name, input) => runTask(name, input, reader) } satisfies TaskThread);

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Reader } from '../opencode/reader';
 import { runTask, type TaskInput, type TaskName, type TaskOutput, type TaskRunner } from '../queries/tasks';
 import type { TaskThread } from './protocol';
+import { StatementRunner } from './statement-runner';
 import { Thread } from './thread';
 
 const MAX_THREADS = 4;
@@ -27,11 +28,13 @@ export class TaskPool implements TaskRunner {
   readonly #threads = new Set<Thread<TaskThread>>();
   readonly #idle: Thread<TaskThread>[] = [];
   readonly #queue: Waiting[] = [];
+  readonly #statements: StatementRunner;
   #ownThread: TaskThread | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor({ script, includeOwnThread = !script }: PoolOptions = {}) {
     this.#script = script;
+    this.#statements = new StatementRunner(script);
     this.#maxThreads = script ? Math.min(availableParallelism(), MAX_THREADS) - Number(includeOwnThread) : 0;
     const reader = new Reader();
     if (includeOwnThread) this.#ownThread = { run: (name, input) => runTask(name, input, reader) };
@@ -52,7 +55,10 @@ export class TaskPool implements TaskRunner {
     });
   }
 
+  readonly runStatement: TaskRunner['runStatement'] = (...given) => this.#statements.run(...given);
+
   close(): void {
+    this.#statements.close();
     this.#queue.length = 0;
     clearTimeout(this.#idleTimer);
     for (const thread of this.#threads) thread.end();

@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { Worker, type WorkerOptions } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Role } from './protocol';
 
@@ -7,8 +7,8 @@ export class Thread<Remote extends object, Local extends object = object> {
   readonly remote: BirpcReturn<Remote, Local>;
   readonly #worker: Worker;
 
-  constructor(script: string | URL, role: Role, local: Local) {
-    const worker = (this.#worker = new Worker(script, { workerData: role }));
+  constructor(script: string | URL, role: Role, local: Local, options?: WorkerOptions) {
+    const worker = (this.#worker = new Worker(script, { ...options, workerData: role }));
     this.remote = createBirpc<Remote, Local>(local, {
       post: (message) => worker.postMessage(message),
       on: (listener) => worker.on('message', listener),

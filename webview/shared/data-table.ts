@@ -77,10 +77,14 @@ export class DataTable<Row> extends PageElement {
     const column = columns.find(({ name }) => name === this.sort?.name);
     if (!column) return this.table.rows;
     const direction = this.sort?.isDescending ? -1 : 1;
-    return this.table.rows.toSorted((first, second) => {
-      const [a, b] = [column.value(first), column.value(second)];
-      return direction * (typeof a === 'number' && typeof b === 'number' ? a - b : String(a).localeCompare(String(b)));
-    });
+    // Each value is worked out once, since a table can have 100,000 rows.
+    return this.table.rows
+      .map((row) => [column.value(row), row] as const)
+      .sort(
+        ([a], [b]) =>
+          direction * (typeof a === 'number' && typeof b === 'number' ? a - b : String(a).localeCompare(String(b))),
+      )
+      .map(([, row]) => row);
   }
 }
 

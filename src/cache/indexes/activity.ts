@@ -14,6 +14,7 @@ import { oneLine } from '../../shared/format';
 import { copyMark } from '../fork-copies';
 import type { IndexView } from '../index-view';
 import type { IndexDefinition } from './definition';
+import { insertOutline, OUTLINES_SCHEMA } from './outlines';
 import { insertTouches, TOUCHES_SCHEMA } from './touches';
 
 /** What lists show of a session without opening it. */
@@ -75,7 +76,7 @@ function factsOf(session: Session, messages: Message[]): SessionFacts {
 export const activityIndex: IndexDefinition = {
   depth: 'content',
   schema: `CREATE TABLE facts (slot INTEGER PRIMARY KEY, json TEXT);
-           CREATE TABLE calls (slot INTEGER PRIMARY KEY, json TEXT); ${TOUCHES_SCHEMA}`,
+           CREATE TABLE calls (slot INTEGER PRIMARY KEY, json TEXT); ${TOUCHES_SCHEMA}; ${OUTLINES_SCHEMA}`,
   start: (shard) => (slot, session, messages) => {
     const calls = messages.flatMap((message) => {
       const { createdAt, provider = 'unknown', model = 'unknown', agent = 'unknown' } = message;
@@ -97,6 +98,7 @@ export const activityIndex: IndexDefinition = {
     shard.run('INSERT INTO facts VALUES (?, ?)', [slot, JSON.stringify(factsOf(session, messages))]);
     shard.run('INSERT INTO calls VALUES (?, ?)', [slot, JSON.stringify(calls)]);
     insertTouches(shard, slot, messages);
+    insertOutline(shard, slot, messages);
   },
 };
 

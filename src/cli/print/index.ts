@@ -1,5 +1,5 @@
 import type { Answer, CommandName } from '../../queries/catalogue';
-import { printable } from '../terminal';
+import { printDocument } from '../terminal';
 import { printBlame, printFileHistory, printFileTotals } from './files';
 import { printHits, printRankedSessions } from './hits';
 import {
@@ -11,6 +11,7 @@ import {
   printStory,
   printSynopsis,
 } from './insights';
+import { printAudit, printRows, printStorage } from './investigate';
 import { printProjectContext, printSessions, printTranscript } from './sessions';
 import { printDailyUsage, printProductivity, printPulse, printTokenUsage } from './usage';
 
@@ -29,7 +30,7 @@ const PRINTERS: { [Name in PrintedName]: (answer: Answer<Name>) => string } = {
   'session-plans': printPlans,
   'session-patterns': printPatterns,
   'session-transcript': printTranscript,
-  export: ({ content }) => (process.stdout.isTTY ? printable(content) : content).replace(/\n$/, ''),
+  export: printDocument,
   search: printHits,
   'agent-search': printRankedSessions,
   grep: printHits,
@@ -42,6 +43,9 @@ const PRINTERS: { [Name in PrintedName]: (answer: Answer<Name>) => string } = {
   productivity: printProductivity,
   'project-context': printProjectContext,
   'project-pulse': printPulse,
+  sql: printRows,
+  audit: printAudit,
+  storage: printStorage,
 };
 
 /** An answer as people read it. */

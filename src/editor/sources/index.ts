@@ -11,6 +11,13 @@ async function chooseFolder(title: string): Promise<string | undefined> {
   return chosen?.[0]?.fsPath;
 }
 
+async function openOther(history: History, options: vscode.OpenDialogOptions): Promise<void> {
+  const path = (await vscode.window.showOpenDialog({ ...options, canSelectFiles: true }))?.[0]?.fsPath;
+  if (!path) return;
+  await history.open({ name: basename(path), path });
+  runCommand('sessions.focus');
+}
+
 async function openExportFile(history: History, given?: vscode.Uri): Promise<void> {
   const options = { title: 'Open a File Made by "opencode export"', filters: { JSON: ['json'] } };
   const file = (given ?? (await vscode.window.showOpenDialog(options))?.[0])?.fsPath;
@@ -27,12 +34,10 @@ export function registerSourceCommands(history: History, context: vscode.Extensi
       await changeSetting('dataFolders', [...new Set([...dataFolders(), folder])]);
       await history.open();
     },
-    async openDataFolder() {
-      const path = await chooseFolder('Open an OpenCode Data Folder');
-      if (!path) return;
-      await history.open({ name: basename(path), path });
-      runCommand('sessions.focus');
-    },
+    // The system dialogs of Windows and Linux cannot offer files and folders at once, hence the second command.
+    openDataFolder: () =>
+      openOther(history, { title: 'Open a Data Folder, a Copied Home Folder or a Database', canSelectFolders: true }),
+    openDatabaseFile: () => openOther(history, { title: 'Open an OpenCode Database File' }),
     async openDemo() {
       const target = vscode.Uri.joinPath(context.globalStorageUri, 'demo').fsPath;
       const { dataDir, workspace } = await installDemo(context.asAbsolutePath('media/demo'), target);

@@ -117,7 +117,7 @@ function readRow(
 }
 
 /** A select list with NULL for the columns that this release lacks. */
-function selectable(connection: Connection, table: string, wanted: string[]): string {
+export function selectable(connection: Connection, table: string, wanted: string[]): string {
   const present = columnsOf(connection, table);
   return wanted.map((column) => (present.has(column) ? column : 'NULL')).join(', ');
 }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { oneLine } from '../../shared/format';
 import { createMarkdown } from '../../shared/markdown';
+import { escapeHtml as escape, inertPage } from './inert-page';
 import { type ExportedSession, toMarkdown } from './markdown';
 
 const IMAGE_DATA = /^data:image\/[\w.+-]+;base64,[\w+/=-]*$/;
@@ -21,7 +21,6 @@ del { background: #f8514933; text-decoration: none; }
 .align-center { text-align: center; }
 .align-right { text-align: right; }`;
 
-/** One file that loads nothing and runs nothing. */
 export function toHtml(sessions: ExportedSession[]): string {
   const markdown = createMarkdown((code, language) =>
     language === 'diff'
@@ -30,7 +29,6 @@ export function toHtml(sessions: ExportedSession[]): string {
           .replace(/^-(?!--).*/gm, '<del>$&</del>')
       : '',
   );
-  const escape: (text: string) => string = markdown.utils.escapeHtml;
   const images = sessions
     .flatMap(({ messages }) => messages.flatMap(({ parts }) => parts))
     .flatMap((part) => (part.type === 'file' && IMAGE_DATA.test(part.dataUrl ?? '') ? [part] : []))
@@ -38,19 +36,6 @@ export function toHtml(sessions: ExportedSession[]): string {
       ({ name, dataUrl = '' }) =>
         `<figure><img src="${escape(dataUrl)}" alt=""><figcaption>${escape(oneLine(name))}</figcaption></figure>`,
     );
-  const policy = `default-src 'none'; img-src data:; style-src 'sha256-${createHash('sha256').update(STYLE).digest('base64')}'`;
-
-  return `<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>${escape(oneLine(sessions[0]?.session.title ?? ''))}</title>
-<style>${STYLE}</style>
-</head>
-<body>
-${markdown.render(toMarkdown(sessions))}${images.length > 0 ? `<h1>Attached images</h1>\n${images.join('\n')}\n` : ''}</body>
-</html>
-`;
+  const attached = images.length > 0 ? `<h1>Attached images</h1>\n${images.join('\n')}\n` : '';
+  return inertPage(oneLine(sessions[0]?.session.title ?? ''), STYLE, markdown.render(toMarkdown(sessions)) + attached);
 }

@@ -4,11 +4,11 @@ import { secretLintProfiler } from '@secretlint/profiler';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { withoutEscapes } from '../../opencode/content';
 import { isFields } from '../../opencode/json-values';
+import { MASK } from '../../shared/labels';
 
 // It would keep every timing and search them all on each check, so a server would get slower with every call.
 secretLintProfiler.mark = () => {};
 
-const MASK = '[secret masked]';
 const SHORTEST_SECRET = 6;
 
 /** History must not switch the check off with a comment, and the GCP rule reads files. */
@@ -17,16 +17,31 @@ const LIBRARY_RULES = rules
   .map((rule) => ({ id: rule.meta.id, rule }));
 
 /** What secretlint leaves alone, to spare a repository false alarms. Here a miss costs more. Group 1 is the secret. */
-const LOOSER_PATTERNS = [
-  /(?:\b|\\[nrt])(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[a-z]-[\w-]{10,})/g,
-  /(?:\b|\\[nrt])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/g,
-  /(-----BEGIN [A-Z ]*PRIVATE KEY-----[^]{0,10000}?(?:-----END [A-Z ]*PRIVATE KEY-----|(?=\0)|$))/g,
-  /\b(?:Bearer|Authorization:? *Basic) +((?=[\w.~+/-]*[\d=])[\w.~+/=-]{12,})/gi,
-  /:\/\/[^\s:/@\0]{0,100}:([^\s@/$\0]{3,200})@/g,
-  /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:[_-]?key)?\\?["']? *[:=] *\\?["']([^\s"'$<{\0]{8,}?)\\?["']/gi,
-  /--[\w-]{0,20}(?:secret|token|password|api-key) +["']?((?=[^\s\0]*\d)[^\s"'$<{\0-][^\s"'\0]{7,})/gi,
-  /(?:SECRET|TOKEN|PASSW(?:OR)?D|_PASS|_KEY|APIKEY)[A-Z_]{0,20}(?:=|: +)(?!process\.|os\.)([^\s"'$<{(\0]{8,})(?![^\s\0]*\()/g,
-  /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key) *[:=] *((?=[\w+/-]*\d)[\w+/=!@#%^*-]{8,})(?![\w.(])/gi,
+const LOOSER_PATTERNS: [kind: string, RegExp][] = [
+  [
+    'API key',
+    /(?:\b|\\[nrt])(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[a-z]-[\w-]{10,})/g,
+  ],
+  ['JSON web token', /(?:\b|\\[nrt])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/g],
+  ['Private key', /(-----BEGIN [A-Z ]*PRIVATE KEY-----[^]{0,10000}?(?:-----END [A-Z ]*PRIVATE KEY-----|(?=\0)|$))/g],
+  ['Authorization header', /\b(?:Bearer|Authorization:? *Basic) +((?=[\w.~+/-]*[\d=])[\w.~+/=-]{12,})/gi],
+  ['Password in an address', /:\/\/[^\s:/@\0]{0,100}:([^\s@/$\0]{3,200})@/g],
+  [
+    'Password or token',
+    /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:[_-]?key)?\\?["']? *[:=] *\\?["']([^\s"'$<{\0]{8,}?)\\?["']/gi,
+  ],
+  [
+    'Password or token in a command',
+    /--[\w-]{0,20}(?:secret|token|password|api-key) +["']?((?=[^\s\0]*\d)[^\s"'$<{\0-][^\s"'\0]{7,})/gi,
+  ],
+  [
+    'Environment variable',
+    /(?:SECRET|TOKEN|PASSW(?:OR)?D|_PASS|_KEY|APIKEY)[A-Z_]{0,20}(?:=|: +)(?!process\.|os\.)([^\s"'$<{(\0]{8,})(?![^\s\0]*\()/g,
+  ],
+  [
+    'Password or token',
+    /(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key) *[:=] *((?=[\w+/-]*\d)[\w+/=!@#%^*-]{8,})(?![\w.(])/gi,
+  ],
 ];
 const SECRET_FIELD = /(?:secret|token|passw(?:or)?d|api[_-]?key|authorization)$/i;
 
@@ -48,7 +63,8 @@ function mapText(
   );
 }
 
-async function findSecrets(value: unknown): Promise<string[]> {
+/** Each likely secret, and its kind. */
+export async function findSecrets(value: unknown): Promise<Map<string, string>> {
   const texts: string[] = [];
   const inSecretFields: string[] = [];
   mapText(value, (text, key) => {
@@ -63,23 +79,40 @@ async function findSecrets(value: unknown): Promise<string[]> {
     options: { config: { rules: LIBRARY_RULES }, noPhysicFilePath: true },
   });
   const found = [
-    ...messages.map(({ range }) => source.content.slice(...range)),
-    ...LOOSER_PATTERNS.flatMap((pattern) => [...content.matchAll(pattern)].map(([, secret = '']) => secret)),
-    ...inSecretFields,
-  ];
-  const secrets = found.flatMap((secret) => secret.split('\0')).map((secret) => secret.trim());
-  return [...new Set(secrets)].filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+    ...LOOSER_PATTERNS.flatMap(([kind, pattern]) =>
+      [...content.matchAll(pattern)].map(([, secret = '']) => [secret, kind]),
+    ),
+    ...messages.map(({ range, ruleId }) => [
+      source.content.slice(...range),
+      `Credential (${ruleId.replace(/.*rule-/, '')})`,
+    ]),
+    ...inSecretFields.map((secret) => [secret, 'Password or token']),
+  ] as [string, string][];
+  const secrets = new Map<string, string>();
+  for (const [pieces, kind] of found.reverse()) {
+    for (const secret of pieces.split('\0').map((piece) => piece.trim())) {
+      if (secret.length >= SHORTEST_SECRET) secrets.set(secret, kind);
+    }
+  }
+  return secrets;
 }
 
-/** A copy in which every likely secret is masked wherever it occurs, with or without what gave it away. */
-export async function maskSecrets<Value>(value: Value): Promise<{ masked: Value; count: number }> {
-  const secrets = await findSecrets(value);
-  if (secrets.length === 0) return { masked: value, count: 0 };
+/** A copy in which these secrets are masked wherever they occur, with or without what gave them away. */
+export function maskEach<Value>(value: Value, secrets: Iterable<string>): { masked: Value; count: number } {
+  const longestFirst = [...new Set(secrets)].sort((a, b) => b.length - a.length);
+  if (longestFirst.length === 0) return { masked: value, count: 0 };
   const used = new Set<string>();
   const mask = (text: string): string =>
-    secrets.reduce(
+    longestFirst.reduce(
       (rest, secret) => (rest.includes(secret) ? (used.add(secret), rest.replaceAll(secret, MASK)) : rest),
       text,
     );
   return { masked: mapText(value, mask) as Value, count: used.size };
+}
+
+export async function maskSecrets<Value>(
+  value: Value,
+  known: string[] = [],
+): Promise<{ masked: Value; count: number }> {
+  return maskEach(value, [...known, ...(await findSecrets(value)).keys()]);
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
+import { homeOf, recordedFolderIn } from '../../opencode/home';
 import { identify } from '../../opencode/project-identity';
 import { locateFullOutput } from '../../opencode/side-files';
 import { closestFolder, normalizePath, pathWithin } from '../../shared/paths';
@@ -21,8 +22,10 @@ export const localFile = defineQuery({
       [session.root ?? [], listing.projects.get(session.projectId)?.roots ?? []].flat(),
       recorded,
     );
-    // A share is looked at only if it is open in the editor: history must not make this machine contact a host.
-    const isReachable = !recorded.startsWith('//') || closestFolder(folders.map(normalizePath), recorded);
+    // A share, or a path in someone else's history, is looked at only if it is open in the editor.
+    const isReachable =
+      recordedFolderIn(homeOf(services.history.places, session.source), recorded) === recorded ||
+      closestFolder(folders.map(normalizePath), recorded);
     const candidates = isReachable ? [recorded] : [];
     for (const folder of root ? folders : []) {
       const { checkout } = await identify(listing, folder, services.cwd);

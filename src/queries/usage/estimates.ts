@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Request } from '../../cache/indexes/usage';
+import { type Home, homeOf } from '../../opencode/home';
 import { expandHome, isExportFile } from '../../opencode/locations';
 import type { Session } from '../../opencode/model';
 import {
@@ -53,9 +54,17 @@ class OpenCodePrices {
   readonly #configured = new Map<string | undefined, PriceList>();
   #paid: PriceList = new Map();
   #byMaker: PriceList = new Map();
+  readonly #home: Home;
+  /** Data that came without a home folder has no prices of its own, so this user's serve. */
+  readonly #pricedBy: Home;
+
+  constructor(home: Home) {
+    this.#home = home;
+    this.#pricedBy = home.copy ? home : { isOwn: true };
+  }
 
   async readCatalogue(databases: string[]): Promise<this> {
-    const all = await cataloguePrices(databases, (message) => this.warnings.push(message));
+    const all = await cataloguePrices(this.#pricedBy, databases, (message) => this.warnings.push(message));
     const paid = [...all].filter(([, { input, output }]) => input + output > 0);
     this.#paid = new Map(paid);
     this.#byMaker = new Map(
@@ -68,11 +77,10 @@ class OpenCodePrices {
 
   priceOf(name: string, folder: string): Price | undefined {
     const configured = (where: string | undefined): Price | undefined =>
-      entryOf(this.#configured, where, () => configuredPrices(where, (message) => this.warnings.push(message))).get(
-        name,
-      );
-    // History must not make this machine contact a host, so a share is not looked at.
-    const inProject = folder && !folder.startsWith('//') ? configured(folder) : undefined;
+      entryOf(this.#configured, where, () =>
+        configuredPrices(where ? this.#home : this.#pricedBy, where, (message) => this.warnings.push(message)),
+      ).get(name);
+    const inProject = folder ? configured(folder) : undefined;
     return inProject ?? configured(undefined) ?? this.#paid.get(name) ?? this.#byMaker.get(plainName(name));
   }
 }
@@ -87,7 +95,9 @@ async function openCodePrices({ services, listing }: Context): Promise<OpenCodeP
     );
     lastRead.set(
       services,
-      (prices = await new OpenCodePrices().readCatalogue(databases.filter((path) => !isExportFile(path)))),
+      (prices = await new OpenCodePrices(
+        homeOf(services.history.places, listing.located.sources[0] ?? ''),
+      ).readCatalogue(databases.filter((path) => !isExportFile(path)))),
     );
   }
   return prices;

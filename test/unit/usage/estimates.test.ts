@@ -44,6 +44,7 @@ test('a large context has the dearer rate', async () => {
 
 test("the user's prices come first, then the project's configuration, the user's, and the catalogue", async () => {
   const history = subscription();
+  vi.stubEnv('OPENCODE_DB', history.database); // only the user's own history is trusted to name a project's folder
   expect(await estimateOf(history)).toEqual(['unpriced']);
   writeCatalogue(priced(perInput(1)));
   expect(await estimateOf(history)).toEqual([1]);
