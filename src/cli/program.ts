@@ -34,7 +34,11 @@ export function createProgram(workerScript?: URL): Command {
     .description('Search and account for the history of the OpenCode coding agent. It only reads.')
     .version(version)
     .option('--json', 'Print the answer as JSON')
-    .option('--data-dir <folder>', "Read this data folder, copied home folder or file instead of OpenCode's own; repeatable", collect)
+    .option(
+      '--data-dir <folder>',
+      "Read this data folder, copied home folder or file instead of OpenCode's own; repeatable",
+      collect,
+    )
     .option('--extra-data-dir <folder>', "Read this as well as OpenCode's own; repeatable", collect)
     .option('--cache-dir <folder>', 'Keep the indexes here')
     .configureHelp({ showGlobalOptions: true })

@@ -64,8 +64,15 @@ export class Feed {
     if (isLookup && !this.#job.projection.needsText) {
       const outline = (await this.#outlinesAtHand())?.get(session);
       if (outline) return new Map([[sessionId, [await this.#asJson(session, await rowsOf(outline(), this.#job))]]]);
-      const reading = this.#context.entries(session).catch(this.#warn).then((entries) => ({ entries, pieces: emptyPiecesFor(entries) }));
-      return this.#pieceOf(session, entryOf(this.#inPieces, session, () => reading), piece);
+      const reading = this.#context
+        .entries(session)
+        .catch(this.#warn)
+        .then((entries) => ({ entries, pieces: emptyPiecesFor(entries) }));
+      return this.#pieceOf(
+        session,
+        entryOf(this.#inPieces, session, () => reading),
+        piece,
+      );
     }
     if (!isScan) return this.#batchOf([session]);
 
@@ -90,14 +97,18 @@ export class Feed {
   async #pieceOf(session: Session, reading: Promise<InPieces>, piece: number): Promise<Batch> {
     const { entries, pieces } = await reading;
     const wanted = entries.slice(startOfPiece(piece), startOfPiece(piece + 1));
-    pieces[piece] ??= await this.#asJson(session, await rowsOf(await this.#context.load(wanted).catch(this.#warn), this.#job));
+    pieces[piece] ??= await this.#asJson(
+      session,
+      await rowsOf(await this.#context.load(wanted).catch(this.#warn), this.#job),
+    );
     return new Map([[session.id, pieces]]);
   }
 
   async #batchOf(sessions: Session[]): Promise<Batch> {
     const rows = await (this.#job.projection.needsText ? this.#read(sessions) : this.#recall(sessions));
     const batch: Batch = new Map();
-    for (const [index, session] of sessions.entries()) batch.set(session.id, [await this.#asJson(session, rows[index] ?? [])]);
+    for (const [index, session] of sessions.entries())
+      batch.set(session.id, [await this.#asJson(session, rows[index] ?? [])]);
     return batch;
   }
 

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { cliOn } from '../../support/cli';
 import { copiedHome, leakedIn, SECRETS, writeInto } from '../../support/copied-home';
 import { readJson, unpackFixture } from '../../support/fixtures';
 import { lensOn } from '../../support/lens';
 import { useOwnEnvironment } from '../../support/own-environment';
-import { runCli } from '../../support/threaded-lens';
 import { command, NOON, WrittenHistory } from '../../support/written-history';
 
 useOwnEnvironment();
@@ -193,10 +193,10 @@ test.each([
   expect([leakedIn(report), report.mcpServers.map(({ name }) => name)]).toEqual([[], ['servers']]);
 });
 
-test('history stays text in the page, the spreadsheet and the terminal', () => {
-  const { home } = copiedHome();
-  const [html, csv, printed] = [['--format', 'html'], ['--format', 'csv'], []].map(
-    (flags) => runCli(home, 'audit', ...flags).stdout,
+test('history stays text in the page, the spreadsheet and the terminal', async () => {
+  const { run } = cliOn(copiedHome().home);
+  const [html, csv, printed] = await Promise.all(
+    [['--format', 'html'], ['--format', 'csv'], []].map(async (flags) => (await run('audit', ...flags)).stdout),
   );
   expect(html).toContain('&lt;img src=x');
   expect(html).not.toMatch(/<img|<a |<script/);

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { tools } from '../../../src/queries/catalogue';
 import { splitStatements, statementAt } from '../../../src/shared/sql-text';
+import { cliOn } from '../../support/cli';
 import { copiedHome, leakedIn, SECRETS, stateOf } from '../../support/copied-home';
 import { damageTable } from '../../support/damage';
 import { useOwnEnvironment } from '../../support/own-environment';
-import { runCli, threadedLensOn } from '../../support/threaded-lens';
+import { threadedLensOn } from '../../support/threaded-lens';
 import { WrittenHistory } from '../../support/written-history';
 
 useOwnEnvironment();
@@ -73,16 +75,21 @@ test('a session that cannot be read is a warning, never a silent zero', async ()
   expect([rows, warnings]).toEqual([[], [expect.stringContaining(`Cannot read ${history.database}`)]]);
 });
 
-test('the command line prints columns and rows, keeps escapes off the terminal, and fails with 2 on a bad statement', () => {
+test('the command line prints columns and rows, keeps escapes off the terminal, and fails with 2 on a bad statement', async () => {
+  const cli = cliOn(home);
   const statement = "SELECT title, NULL AS title, 1.5 AS '>n\x1b[2J' FROM opencode.sessions WHERE id = 'ses_other'";
-  expect(JSON.parse(runCli(home, 'sql', 'SELECT 1 AS a, NULL AS b', '--json').stdout)).toMatchObject({
+  expect(await cli.json('sql', 'SELECT 1 AS a, NULL AS b')).toMatchObject({
     columns: ['a', 'b'],
     rows: [[1, null]],
   });
-  const { stdout } = runCli(home, 'sql', statement);
+  const { stdout } = await cli.run('sql', statement);
   expect(stdout).toMatch(/^title +title +>n.*\n=1\+1 <img.* NULL +1\.5\n$/);
   expect(stdout).not.toContain('\x1b');
-  expect(runCli(home, 'sql', 'SELECT nope')).toMatchObject({ status: 2, stderr: 'error: no such column: nope.\n' });
+  expect(await cli.run('sql', 'SELECT nope')).toMatchObject({ code: 2, stderr: 'error: no such column: nope.\n' });
+});
+
+test('SQL, the audit and the storage report are not offered to agents', () => {
+  expect(['sql', 'audit', 'storage', 'search'].filter((name) => name in tools)).toEqual(['search']);
 });
 
 test('a semicolon in a string, a name or a comment does not end a statement', () => {

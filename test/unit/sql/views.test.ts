@@ -176,7 +176,8 @@ test('a long session comes whole and in order, though it is read in pieces', asy
   for (const cost of costs) history.reply('ses_a', { cost });
   const select = selectOn(history.save().dataDir);
   expect((await select('SELECT cost FROM requests')).flat()).toEqual(costs);
-  const pairs = "FROM requests a JOIN requests b ON a.cost = b.cost + 50 WHERE a.session_id = 'ses_a' AND b.session_id = 'ses_a'";
+  const pairs =
+    "FROM requests a JOIN requests b ON a.cost = b.cost + 50 WHERE a.session_id = 'ses_a' AND b.session_id = 'ses_a'";
   expect(await select(`SELECT count(*) ${pairs}`)).toEqual([[51]]);
 });
 
