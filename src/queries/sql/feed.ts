@@ -1,7 +1,7 @@
 import type { ForkCopies } from '../../cache/fork-copies';
 import { readOutlines } from '../../cache/indexes/outlines';
 import type { Entry } from '../../opencode/layouts/entry';
-import type { Message, Session } from '../../opencode/model';
+import type { Session } from '../../opencode/model';
 import { entryOf } from '../../shared/collections';
 import type { Context } from '../context';
 import type { Batch } from './scratch-database';
