@@ -5,10 +5,14 @@ import type { RowLine, StatementThread } from './protocol';
 /** The side that runs statements. It asks the other for rows and sleeps until they come, so the readers stay async. */
 export async function statementThread({ port, isAnswered }: RowLine): Promise<StatementThread> {
   const database = await ScratchDatabase.open((...wanted) => {
-    Atomics.store(isAnswered, 0, 0);
     port.postMessage(wanted);
-    Atomics.wait(isAnswered, 0, 0);
-    return receiveMessageOnPort(port)?.message as Batch;
+    // Only the message proves an answer: the wake-up for the one before can come late.
+    for (;;) {
+      Atomics.store(isAnswered, 0, 0);
+      const answer = receiveMessageOnPort(port);
+      if (answer) return answer.message as Batch;
+      Atomics.wait(isAnswered, 0, 0);
+    }
   });
   return {
     run(job) {

@@ -66,14 +66,16 @@ export class ScratchDatabase {
     this.#database.create_function('json_as_text', jsonAsText);
     const piecesWith: (...wanted: Parameters<Supply>) => (string | undefined)[] = (view, sessionId, piece) => {
       if (!this.#batches.get(view)?.get(sessionId)?.[piece]) this.#batches.set(view, supply(view, sessionId, piece));
-      return this.#batches.get(view)?.get(sessionId) ?? [];
+      const pieces = this.#batches.get(view)?.get(sessionId);
+      if (!pieces?.[piece]) throw new Error(`The rows of ${sessionId} did not arrive.`);
+      return pieces;
     };
     this.#database.create_function('session_pieces', (view: ContentViewName, sessionId: string) =>
       JSON.stringify([...piecesWith(view, sessionId, 0).keys()]),
     );
     // sql.js copies bytes far faster than text.
     this.#database.create_function('session_rows', (view: ContentViewName, sessionId: string, piece: number) =>
-      Buffer.from(piecesWith(view, sessionId, piece)[piece] ?? '[]'),
+      Buffer.from(piecesWith(view, sessionId, piece)[piece] as string),
     );
     // Temporary files would be in memory too, but outside the cap.
     this.#database.run(`PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${MEMORY_CAP_MB * 2 ** 20};
