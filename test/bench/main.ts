@@ -13,6 +13,7 @@ import type { Measurement } from './measurement';
 import { measureMcp } from './mcp';
 import { measurePeers } from './peers';
 import { measureQueries } from './queries';
+import { measureSql } from './sql';
 
 const SUITES = {
   cli: measureCli,
@@ -20,6 +21,7 @@ const SUITES = {
   queries: measureQueries,
   editor: measureEditor,
   mcp: measureMcp,
+  sql: measureSql,
 };
 
 const { suites, histories, seed, folder } = new Command('npm run bench --')
