@@ -47,7 +47,17 @@ export class History {
 
   /** `Reader.entries`, remembered while each session stays the same: typing a search asks for the same ones again. */
   async entries(sessions: Session[], listing: Listing): Promise<Entry[][]> {
-    const markers = await listing.markers();
+    return this.#remembered(sessions, await listing.markers());
+  }
+
+  /** The same for one session, without waiting for the markers of all the others. */
+  async entriesOf(session: Session): Promise<Entry[]> {
+    const [marker = ''] = await this.reader.markers([session]);
+    const [entries = []] = await this.#remembered([session], new Map([[session.id, marker]]));
+    return entries;
+  }
+
+  async #remembered(sessions: Session[], markers: Map<string, string>): Promise<Entry[][]> {
     const keyOf = ({ id }: Session): string => `${id} ${markers.get(id)}`;
     const lists = new Map(sessions.map((session) => [session, this.#entries.get(keyOf(session))]));
     const missing = sessions.filter((session) => !lists.get(session));

@@ -10,20 +10,37 @@ const SETTLE_MS = 6000;
 const IDLE_MS = 10_000;
 const PAUSE_MS = 400;
 
-async function treeFill(editor: Editor): Promise<number> {
+/** Opens the view the moment that it exists. */
+const OPEN_VIEW = `{
+  const timer = setInterval(() => {
+    const tab = document.querySelector('.activitybar [aria-label^="Session Lens"]');
+    if (tab) clearInterval(timer), tab.click();
+  }, 4);
+}`;
+
+async function treeFill(editor: Editor, activate: () => Promise<void>): Promise<number> {
   rmSync(join(editor.home, '.cache/session-lens'), { recursive: true, force: true });
-  await editor.reload();
+  await activate();
   const painted = await firstPaint(editor.page.locator('html'), 'tree');
   await setTimeout(1500); // the log is written a moment later
   return painted - extensionHost(editor).activatedAt;
 }
 
-async function atRest(editor: Editor) {
+/** As when it has just been installed. Also gives the extension host's figures without it. */
+async function inRunningEditor(editor: Editor, idleMs: number) {
+  await editor.runCommand('Extensions: Disable All Installed Extensions');
+  await editor.reload();
+  const without = await atRest(editor, idleMs);
+  await editor.page.evaluate(OPEN_VIEW);
+  return { without, tree: await treeFill(editor, () => editor.runCommand('Extensions: Enable All Extensions')) };
+}
+
+async function atRest(editor: Editor, idleMs = IDLE_MS) {
   await setTimeout(SETTLE_MS);
   const host = extensionHost(editor);
   const before = host.processorMs();
-  await setTimeout(IDLE_MS);
-  return { share: (100 * (host.processorMs() - before)) / IDLE_MS, megabytes: host.megabytes() };
+  await setTimeout(idleMs);
+  return { share: (100 * (host.processorMs() - before)) / idleMs, megabytes: host.megabytes() };
 }
 
 async function openSearch(editor: Editor, text: string) {
@@ -144,18 +161,29 @@ export async function measureEditor(subject: Subject): Promise<Measurement[]> {
   try {
     await editor.page.addInitScript(FIRST_PAINTS);
     await editor.showView('Session Lens');
-    const tree = await median(3, () => treeFill(editor));
+    const starting = await median(3, () => treeFill(editor, () => editor.reload()));
+    const enabling = await each([1, 1, IDLE_MS], (idleMs) => inRunningEditor(editor, idleMs));
+    const { without } = enabling.at(-1)!;
     // The folder's name is the same, since both read the same place.
     cpSync(cacheDir, join(editor.home, '.cache/session-lens'), { recursive: true });
     await editor.reload();
+    await setTimeout(IDLE_MS);
     const rest = await atRest(editor);
     return [
-      ms('Activation to a filled tree, empty cache', tree, 500),
+      ms(
+        'Activation to a filled tree, empty cache',
+        quantile(
+          enabling.map(({ tree }) => tree),
+          0.5,
+        ),
+        500,
+      ),
+      ms('The same while the editor itself is starting', starting),
       ...(await measureTranscript(editor, subject)),
       ...(await measurePalette(editor, subject)),
       ...(await measureDashboard(editor)),
-      { name: 'Whole extension host at rest, share of a core', value: rest.share, unit: '%' },
-      megabytes('Whole extension host at rest, memory', rest.megabytes),
+      { name: 'Share of a core added at rest', value: Math.max(0, rest.share - without.share), unit: '%' },
+      megabytes('Memory added at rest', rest.megabytes - without.megabytes, 150),
     ];
   } finally {
     await editor.close();

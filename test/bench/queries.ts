@@ -21,7 +21,7 @@ export async function measureQueries({ dataDir, cacheDir, facts }: Subject): Pro
     await ask('maintain-cache', {});
     await ask('search', { query: 'warm' });
     const typing = await each(keystrokes(facts, 10), (query) =>
-      timed(() => ask('search', { query, limit: 40, perSession: 3, partial: true })),
+      timed(() => ask('search', { query, limit: 20, perSession: 3, partial: true })),
     );
     const path = facts.muchEditedFile;
     return [

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Totals } from '../../queries/usage/totals';
 import { formatCost, formatPercent, formatTokens, plural, startOfDay } from '../../shared/format';
 import { Refresher } from '../../shared/refresher';
+import { BACKGROUND_START_MS } from '../../shared/timing';
 import { describeEstimate, tokensOf } from '../../shared/usage';
 import type { History } from '../history';
 import { onSettingChange, setting } from '../settings';
@@ -38,7 +39,8 @@ export function registerStatusBar(history: History): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('sessionLens.cost', vscode.StatusBarAlignment.Left);
   item.name = "OpenCode's Cost Today";
   item.command = 'sessionLens.showCosts';
-  let midnight: NodeJS.Timeout | undefined;
+  // At first, and then at each midnight.
+  let timer = setTimeout(() => refresher.request(), BACKGROUND_START_MS);
 
   const update = async (): Promise<void> => {
     if (!setting('statusBar.enabled') || history.other) return item.hide();
@@ -56,15 +58,14 @@ export function registerStatusBar(history: History): vscode.Disposable {
   };
   const refresher = new Refresher(async () => {
     await update().catch(() => item.hide()); // no figure is better than a wrong one
-    clearTimeout(midnight);
-    midnight = setTimeout(() => refresher.request(), startOfDay(Date.now(), 1) - Date.now());
+    clearTimeout(timer);
+    timer = setTimeout(() => refresher.request(), startOfDay(Date.now(), 1) - Date.now());
   }, REST_MS);
-  refresher.request();
 
   return vscode.Disposable.from(
     item,
     refresher,
-    { dispose: () => clearTimeout(midnight) },
+    { dispose: () => clearTimeout(timer) },
     history.onDidChange(() => refresher.request()),
     // A timer does not run while the machine sleeps.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refresher.request()),

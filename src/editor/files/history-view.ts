@@ -114,9 +114,12 @@ export class FileHistoryView implements vscode.TreeDataProvider<Node> {
   }
 
   #show(shown: { path: string; answer: Answer<'file-history'> } | undefined, message: string): void {
-    this.#view.message = asLabel(message, 400) || undefined;
-    if (JSON.stringify(shown) === JSON.stringify(this.#shown)) return;
-    this.#shown = shown;
-    this.#changed.fire();
+    if (JSON.stringify(shown) !== JSON.stringify(this.#shown)) {
+      this.#shown = shown;
+      this.#changed.fire();
+    }
+    // Last, since setting it holds back a redraw.
+    const text = asLabel(message, 400) || undefined;
+    if (text !== (this.#view.message || undefined)) this.#view.message = text;
   }
 }

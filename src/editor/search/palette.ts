@@ -10,7 +10,7 @@ import { hitRows, noMatchRows, rememberedRows, type Row, row, separator } from '
 import type { RememberedSearches } from './remembered';
 import { type Found, runSearch, type Search } from './run-search';
 
-const SHOWN = { limit: 40, perSession: 3, partial: true };
+const SHOWN = { limit: 20, perSession: 3, partial: true };
 const REST_MS = 1000;
 /** A spinner that flashed on every key would be worse than none. */
 const BUSY_AFTER_MS = 150;
@@ -62,6 +62,8 @@ export class SearchPalette {
   show(search: Search = { query: '', mode: 'words' }): void {
     this.#type(search);
     this.#picker.show();
+    // The first search opens the index, which is best done before the first key.
+    this.#history.ask('search', { ...SHOWN, query: 'a' }).catch(() => {});
   }
 
   get #search(): Search {

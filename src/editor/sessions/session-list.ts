@@ -8,6 +8,7 @@ import type { History } from '../history';
 import { Latest } from '../waiting';
 
 const FIGURES_REST_MS = 500;
+const DRAWING_MS = 200;
 
 /** The sessions in scope. The rows come straight from history; their costs and facts follow from the cache. */
 export class SessionList {
@@ -33,7 +34,8 @@ export class SessionList {
     this.#load('rows', async (signal) => {
       const answer = await this.#history.ask('browse-sessions', { folders: this.#folders }, { signal });
       ({ sessions: this.sessions, total: this.total, places: this.places } = answer);
-      if (answer.total > 0) this.#figures.request();
+      // The rows are drawn first, since the figures may need every core for an index.
+      if (answer.total > 0) setTimeout(() => this.#figures.request(), this.costs.size > 0 ? 0 : DRAWING_MS);
       return answer;
     }),
   );

@@ -36,6 +36,8 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
   readonly #view: vscode.TreeView<Node>;
   readonly #owned: vscode.Disposable[];
   #roots: Node[] = [];
+  #showFirstRows: (() => void) | undefined;
+  readonly #firstRows = new Promise<void>((resolve) => (this.#showFirstRows = resolve));
   /** The rows that the editor has asked for, as they were drawn. */
   readonly #drawn = new Map<string, string>();
   readonly onDidChangeTreeData = this.#changed.event;
@@ -65,7 +67,9 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
     else this.#update();
   }
 
-  getChildren(node?: Node): Node[] {
+  async getChildren(node?: Node): Promise<Node[]> {
+    // The editor shows its progress bar meanwhile.
+    await this.#firstRows;
     if (!node) return this.#roots;
     // The editor keeps the node that it was given, which may be from before the last update.
     const id = this.#idOf(node);
@@ -137,7 +141,7 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
   }
 
   #update(): void {
-    const { history, list, store } = this.#parts;
+    const { list, store } = this.#parts;
     const data = (list.sessions ?? []).map((session) => ({
       session,
       facts: list.facts.get(session.id),
@@ -148,18 +152,31 @@ export class SessionsView implements vscode.TreeDataProvider<Node> {
     const before = idsOf(this.#roots);
     this.#roots = arrange(data, this.options);
 
+    // Redrawing closes a tooltip that is being read, so it is done only when something would look different.
+    const isDifferent = before !== idsOf(this.#roots) || this.#roots.some((node) => this.#looksDifferent(node));
+    if (isDifferent && !this.#showFirstRows) {
+      this.#drawn.clear();
+      this.#changed.fire();
+    }
+    if (list.sessions ?? list.failure) {
+      this.#showFirstRows?.();
+      this.#showFirstRows = undefined;
+    }
+    this.#describe();
+  }
+
+  #describe(): void {
+    const { history, list } = this.#parts;
     const filter = describeFilter(this.options.filter);
     this.#view.description = asLabel(
       [history.other?.name, this.#showsAll ? 'All projects' : 'This workspace'].filter(Boolean).join(' · '),
     );
-    this.#view.message =
+    const message =
       asLabel(list.failure ?? (filter && this.#roots.length > 0 ? `Filtered by ${filter}` : ''), 1000) || undefined;
+    // Setting it, even to the same text, holds back the next redraw by 200 ms.
+    if (message !== (this.#view.message || undefined)) this.#view.message = message;
     setContext('isFiltered', filter !== '');
     setContext('whyEmpty', this.#whyEmpty());
-    // Redrawing closes a tooltip that is being read, so it is done only when something would look different.
-    if (before === idsOf(this.#roots) && !this.#roots.some((node) => this.#looksDifferent(node))) return;
-    this.#drawn.clear();
-    this.#changed.fire();
   }
 
   #whyEmpty(): string {

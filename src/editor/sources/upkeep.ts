@@ -1,12 +1,10 @@
 import * as vscode from 'vscode';
 import type { Progress } from '../../queries/context';
 import { formatPercent } from '../../shared/format';
-import { QUIET_MS } from '../../shared/timing';
+import { BACKGROUND_START_MS, QUIET_MS } from '../../shared/timing';
 import { Refresher } from '../../shared/refresher';
 import type { History } from '../history';
 
-/** The first views are filled before indexing takes the cores. */
-const START_MS = 1500;
 const REST_MS = 5000;
 
 /** Keeps the cache current in the background. Nothing runs while history is unchanged. */
@@ -26,7 +24,7 @@ export function keepCacheCurrent(history: History): vscode.Disposable {
     await history.ask('maintain-cache', {}, { onProgress }).catch(() => {});
     status.hide();
   }, REST_MS);
-  const atStart = setTimeout(() => upkeep.request(), START_MS);
+  const atStart = setTimeout(() => upkeep.request(), BACKGROUND_START_MS);
   // Changed sessions are saved only once they have gone quiet.
   const whenQuiet = setTimeout(() => upkeep.request(), QUIET_MS + REST_MS * 2);
   const listener = history.onDidChange(() => {

@@ -40,7 +40,7 @@ function withoutBulk(part: Part): Part | undefined {
 }
 
 export async function messageIn(context: Context, sessionId: string, messageId: string): Promise<Message> {
-  const entries = await context.entries(context.session(sessionId));
+  const entries = await context.services.history.entriesOf(context.session(sessionId));
   const [message] = await context.load(entries.filter(({ head }) => head.id === messageId));
   if (!message) throw new InputError('That message no longer exists.');
   return message;
@@ -61,7 +61,7 @@ export const transcriptOutline = defineQuery({
     const session = context.session(sessionId);
     const parent = listing.byId.get(session.parentId ?? '');
     const [revision = ''] = await context.services.history.reader.markers([session]);
-    const entries = revision === knownRevision ? undefined : await context.entries(session);
+    const entries = revision === knownRevision ? undefined : await context.services.history.entriesOf(session);
     return {
       session: sessionRow(session, listing),
       parent: parent && sessionRow(parent, listing),
@@ -78,7 +78,7 @@ export const transcriptPage = defineQuery({
 
   async run({ sessionId, messageIds }, context) {
     const wanted = new Set(messageIds);
-    const entries = await context.entries(context.session(sessionId));
+    const entries = await context.services.history.entriesOf(context.session(sessionId));
     const continuing = new Set(
       entries.filter(({ head }, index) => entries[index - 1]?.head.role === head.role).map(({ head }) => head.id),
     );
