@@ -7,6 +7,8 @@ import { launchEditor } from '../test/editor/support';
 import { projectRoot } from './support/project';
 
 const SETTLE_MS = 1500;
+/** Until then, every hover ends in "Loading". */
+const TYPESCRIPT_START_MS = 20_000;
 
 const folder = mkdtempSync(join(tmpdir(), 'demo-'));
 const { dataDir, workspace } = await installDemo(join(projectRoot, 'media/demo'), folder);
@@ -43,14 +45,20 @@ try {
   await editor.openFile('src/cart.ts');
   await editor.runCommand('Session Lens: Toggle Session Blame');
   await page.locator('.codelens-decoration a').waitFor();
+  await page.waitForTimeout(TYPESCRIPT_START_MS);
   await page.locator('.view-line', { hasText: 'item.quantity;' }).getByText('of', { exact: true }).hover();
   await page.getByText('Written by OpenCode').waitFor();
-  await page.getByText('Loading...').waitFor({ state: 'hidden' });
   await capture('blame', true);
 
   await editor.runCommand('Session Lens: Show Cost Dashboard');
   await editor.webview().locator('canvas').waitFor();
   await capture('costs');
+
+  await editor.runCommand('View: Close All Editors');
+  await editor.runCommand('Session Lens: Run a Ready SQL Query...');
+  await quickPick.choose(/dearest/i);
+  await editor.webview().getByRole('table').waitFor();
+  await capture('sql');
 } finally {
   await editor.close();
   rmSync(folder, { recursive: true });
