@@ -45,6 +45,10 @@ export default defineConfig(
   },
   layers,
   restrictImports('webview/**', [
-    { regex: '/src/(?!shared/)', allowTypeImports: true, message: 'Pages share only types and src/shared with the host.' },
+    {
+      regex: '/src/(?!shared/)',
+      allowTypeImports: true,
+      message: 'Pages share only types and src/shared with the host.',
+    },
   ]),
 );
