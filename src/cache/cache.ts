@@ -51,6 +51,7 @@ export class Cache {
     this.close();
     this.#indexes.clear();
     this.folder.removeShards();
+    this.folder.removeOlderFormats();
   }
 
   close(): void {

@@ -7,8 +7,9 @@ import { DAY } from '../shared/format';
 import type { IndexName } from './build-shard';
 
 /** Raise it whenever a reader, the tokenizer or an index would store something different. */
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 4;
 const SHARD_NAME = /^([a-z]+)_(\d+\+\d+)_[0-9a-f]{16}\.db(\.\d+)?$/;
+const VERSION_NAME = /^v(\d+)$/;
 const FOLDER_NAME = /^[0-9a-f]{16}$/;
 const UNFINISHED_WRITE_MS = 10 * 60_000;
 const UNUSED_FOLDER_MS = 30 * DAY;
@@ -69,7 +70,7 @@ export class ShardFolder {
     attempt(() => rmSync(path, { force: true }));
   }
 
-  /** Removes what killed writers left, and the shards of data folders that nothing has opened for a month. */
+  /** Removes what killed writers and older formats left, and the shards of data folders that nothing has opened for a month. */
   removeLeftovers(): void {
     attempt(() => utimesSync(this.path, new Date(), new Date()));
     for (const { name, path, age } of filesIn(this.path)) {
@@ -77,6 +78,17 @@ export class ShardFolder {
     }
     for (const folder of filesIn(dirname(this.path))) {
       if (FOLDER_NAME.test(folder.name) && folder.age > UNUSED_FOLDER_MS) this.removeShards(folder.path);
+    }
+    this.removeOlderFormats();
+  }
+
+  /** Nothing keeps them current, so they would hold the words of deleted sessions for ever. */
+  removeOlderFormats(): void {
+    const older = filesIn(dirname(dirname(this.path))).filter(
+      ({ name }) => Number(VERSION_NAME.exec(name)?.[1]) < FORMAT_VERSION,
+    );
+    for (const folder of older.flatMap(({ path }) => filesIn(path))) {
+      if (FOLDER_NAME.test(folder.name)) this.removeShards(folder.path);
     }
   }
 
