@@ -7,6 +7,10 @@ import { folderIn, type Home, isPresentIn } from './home';
 import { type Fields, fields, isFields, list, number, parseJson } from './json-values';
 import { hasTable } from './layouts/schema';
 
+/** Each format and each mirror has a key of its own. The newest comes last, so that it wins. */
+const CATALOGUES = `SELECT value FROM kv WHERE key GLOB 'models-dev:v[0-9]*:catalog*' AND key NOT GLOB '*:meta'
+                    ORDER BY time_updated, key`;
+
 /** USD per million tokens. */
 export interface Price {
   input: number;
@@ -57,12 +61,15 @@ function directionalCosts({ input, output }: Fields): Fields[] {
 }
 
 export function readPrice(cost: unknown): Price | undefined {
-  const { text, context_over_200k: large } = fields(cost);
+  const { text, tiers: listed, context_over_200k: large } = fields(cost);
   const [base = {}, ...rest] = text
     ? directionalCosts(fields(text))
     : Array.isArray(cost)
       ? cost.map(fields)
-      : [fields(cost), { ...fields(large), tier: { size: 200_000 } }];
+      : [
+          fields(cost),
+          ...(list(listed).length > 0 ? list(listed).map(fields) : [{ ...fields(large), tier: { size: 200_000 } }]),
+        ];
   const tiers = rest.flatMap((tier) => {
     const [price, above] = [flatPrice(tier), number(fields(tier.tier).size)];
     return price && above ? { ...price, above } : [];
@@ -75,13 +82,27 @@ export function unusablePrice(name: string): string {
   return `The price for ${name} is not used: it needs "input" and "output", and every rate must be a number from 0 up.`;
 }
 
+/** OpenCode offers each mode of a model as a model of its own, called `<id>-<mode>`. */
+function modePrices({ cost, experimental }: Fields, base: Price): [mode: string, Price][] {
+  return Object.entries(fields(fields(experimental).modes)).flatMap(([mode, details]): [string, Price][] => {
+    const { cost: own, service_tier: tier } = fields(details);
+    // A service tier with no price of its own is scaled by rules that are not read, so it stays unpriced.
+    const price = own ? readPrice(own) : tier || fields(cost).multipliers ? undefined : base;
+    return price ? [[mode, { ...price, tiers: price.tiers?.length ? price.tiers : base.tiers }]] : [];
+  });
+}
+
 function addProviders(prices: PriceList, providers: unknown, onUnusable?: (name: string) => void): void {
   for (const [provider, details] of Object.entries(fields(providers))) {
-    for (const [model, entry] of Object.entries(fields(fields(details).models))) {
+    const models = fields(fields(details).models);
+    for (const [model, entry] of Object.entries(models)) {
       const { cost } = fields(entry);
       const price = readPrice(cost);
       if (price) prices.set(`${provider}/${model}`, price);
       else if (cost !== undefined) onUnusable?.(`${provider}/${model}`);
+      for (const [mode, own] of price ? modePrices(fields(entry), price) : []) {
+        if (!models[`${model}-${mode}`]) prices.set(`${provider}/${model}-${mode}`, own);
+      }
     }
   }
 }
@@ -110,11 +131,13 @@ export async function cataloguePrices(
   if (file && isPresentIn(home, file)) addProviders(prices, readSettingsFile(file, warn));
   for (const path of databases) {
     try {
-      const [stored] = await new LiveDatabase(path).read((connection) =>
-        hasTable(connection, 'kv') ? connection.column("SELECT value FROM kv WHERE key = 'models-dev:v2:catalog'") : [],
+      const catalogues = await new LiveDatabase(path).read((connection) =>
+        hasTable(connection, 'kv') ? connection.column(CATALOGUES) : [],
       );
-      const { body } = fields(parseJson(stored));
-      addProviders(prices, parseJson(body) ?? body);
+      for (const stored of catalogues) {
+        const { body } = fields(parseJson(stored));
+        addProviders(prices, parseJson(body) ?? body);
+      }
     } catch (error) {
       warn(`${cannotRead(path, describeError(error))} Its prices are not used.`);
     }

@@ -141,3 +141,26 @@ test.each([
   const file = content ? writeAtHome('prices.json', content) : join(environment.home, 'prices.json');
   expect(await estimateOf(subscription(), file)).toEqual(['unpriced', expect.stringContaining(cause)]);
 });
+
+test('the newest catalogue is read, under any version or mirror', async () => {
+  const history = subscription({}, '2.x');
+  for (const [age, key] of ['v4:catalog:0a1b:meta', 'v4:catalog:0a1b', 'v3:catalog', 'v2:catalog'].entries()) {
+    const value = { body: JSON.stringify(priced(perInput(age + 1))) };
+    history.insert('kv', { key: `models-dev:${key}`, value, time_created: NOON, time_updated: NOON - age });
+  }
+  expect(await estimateOf(history.save())).toEqual([2]);
+});
+
+test.each([
+  ['a listed tier', 'large', 4],
+  ['a mode with its own price', 'large-fast', 9],
+  ['a mode without one', 'large-pro', 4],
+])('%s is priced', async (_, model, expected) => {
+  const tiers = (input) => [{ ...perInput(input), tier: { type: 'context', size: 272_000 } }];
+  const modes = { fast: { cost: { ...perInput(8), tiers: tiers(9) } }, pro: {} };
+  const large = { cost: { ...perInput(2), tiers: tiers(4) }, experimental: { modes } };
+  const value = { body: JSON.stringify({ acme: { models: { large } } }) };
+  const history = new WrittenHistory('2.x').session('s').reply('s', { model, cost: 0, input: 1e6, output: 0 });
+  history.insert('kv', { key: 'models-dev:v4:catalog', value, time_created: NOON, time_updated: NOON });
+  expect(await estimateOf(history.save())).toEqual([expected]);
+});
