@@ -1,5 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
-import { type CallToolResult, Server, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
 import { EngineClient } from './engine-client';
@@ -40,9 +46,9 @@ function createServer(settings: EngineSettings): Server {
   );
   server.setRequestHandler('tools/list', () => ({ tools: TOOL_NAMES.map(describeTool) }));
   server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const name = TOOL_NAMES.find((own) => snakeCase(own) === params.name);
+    if (!name) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool called ${params.name}.`);
     try {
-      const name = TOOL_NAMES.find((own) => snakeCase(own) === params.name);
-      if (!name) throw new Error(`There is no tool called ${params.name}.`);
       const question = questionFrom(name, params.arguments);
       return resultOf(await engine.answer(name, question, context.mcpReq.signal, progressSender(context)));
     } catch (error) {

@@ -59,7 +59,10 @@ describe('the list of tools', () => {
   });
 
   test.each(['export', 'sql', 'audit', 'enable_semantic', 'full_output'])('leaves out %s', async (name) => {
-    await expect(server.call(name)).rejects.toThrow(`There is no tool called ${name}.`);
+    await expect(server.call(name)).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining(`There is no tool called ${name}.`),
+    });
   });
 });
 
