@@ -1,3 +1,4 @@
+import { printable } from '../opencode/printable';
 import { type Answer, type CommandName, commands } from '../queries/catalogue';
 import type { Progress } from '../queries/context';
 import { Lens, type LensOptions } from '../queries/lens';
@@ -5,7 +6,7 @@ import { InputError, type Query } from '../queries/query';
 import { describeProgress } from '../shared/progress';
 import { TaskPool } from '../worker/task-pool';
 import type { PrintedName } from './print';
-import { jsonLine, printable } from './terminal';
+import { jsonLine } from './terminal';
 
 export const EXIT = { failed: 1, badInput: 2 };
 

@@ -1,14 +1,7 @@
-import { withoutEscapes } from '../opencode/content';
+import { printable } from '../opencode/printable';
 
 const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], yellow: [33, 39] };
 const hasColour = process.stdout.isTTY && process.stdout.hasColors();
-
-/** History must not move the cursor, set the title or reorder a line. */
-export function printable(text: string): string {
-  return withoutEscapes(text)
-    .replace(/\r\n/g, '\n')
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
-}
 
 /** JSON leaves C1 controls and direction overrides as they are, and a terminal obeys them. */
 export function jsonLine(value: unknown): string {

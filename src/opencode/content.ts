@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { sumOf } from '../shared/collections';
 import { leaves } from './json-values';
 import type { Message, Part, SkippedRow, Todo, ToolPart } from './model';
+import { wasRefused } from './tools/tool-call';
 
 export type PassageKind = 'prompt' | 'reply' | 'reasoning' | 'error' | 'tool' | 'injected';
 
@@ -63,6 +64,17 @@ export function isPrompt(message: Message): boolean {
   return message.role === 'user' && (spokenText(message) !== '' || message.parts.some((part) => part.type === 'file'));
 }
 
+export function lastAnswerIn(messages: Message[]): Message | undefined {
+  return messages.findLast(
+    (message) => message.role === 'assistant' && !message.isCompaction && !message.undone && spokenText(message),
+  );
+}
+
+/** What the plan agent answered in a turn. */
+export function planIn(turn: Message[]): Message | undefined {
+  return lastAnswerIn(turn.filter(({ agent }) => agent === 'plan'));
+}
+
 export function callsOf({ parts }: Message): ToolPart[] {
   return parts.filter((part) => part.type === 'tool');
 }
@@ -79,8 +91,8 @@ export function latestTodos(messages: Message[]): Todo[] {
 /** Whether the last turn has not ended. A crash looks the same, so this alone does not mean running. */
 export function isUnfinished(messages: Message[]): boolean {
   const last = messages.findLast(({ role, error }) => role !== 'system' || error);
-  if (!last || last.error || last.undone || last.inherited) return false;
-  return last.role === 'user' || !last.completedAt || last.finish === 'tool-calls';
+  if (!last || last.error || last.undone || last.inherited || last.endsTurn) return false;
+  return last.role === 'user' || !last.completedAt || (last.finish === 'tool-calls' && !callsOf(last).some(wasRefused));
 }
 
 export function lastActivityOf(messages: Message[]): number {
@@ -92,6 +104,11 @@ export function lastActivityOf(messages: Message[]): number {
 
 export function linesChanged(edits: { added?: number; removed?: number }[]): { added: number; removed: number } {
   return { added: sumOf(edits, ({ added = 0 }) => added), removed: sumOf(edits, ({ removed = 0 }) => removed) };
+}
+
+/** Recorded USD, without what a fork inherited. */
+export function ownCost(messages: Message[]): number {
+  return sumOf(messages, ({ usage, inherited }) => (inherited ? 0 : (usage?.cost ?? 0)));
 }
 
 export function skippedRowsOf(messages: Message[]): SkippedRow[] {

@@ -16,7 +16,16 @@ export function mergeSessions(stored: StoredSession[]): Session[] {
     .map((copies): Session => {
       const newest = copies.reduce((best, copy) => (copy.updatedAt > best.updatedAt ? copy : best));
       const importedAt = imports.size > 0 ? imports.get(storeOf(copies[0] as StoredSession)) : undefined;
-      return { ...newest, copies, probablyDeleted: importedAt !== undefined && newest.updatedAt < importedAt };
+      // 2.x's import drops a staged revert, though the files stay restored. It holds until the session moves on.
+      const revertedFrom = copies.find(
+        (copy) => copy.revertedFrom && copy.updatedAt === newest.updatedAt,
+      )?.revertedFrom;
+      return {
+        ...newest,
+        revertedFrom,
+        copies,
+        probablyDeleted: importedAt !== undefined && newest.updatedAt < importedAt,
+      };
     })
     .sort((a, b) => b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : 1));
 }

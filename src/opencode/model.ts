@@ -33,6 +33,7 @@ const filePart = z.object({
   mime: z.string(),
   path: z.string().optional(),
   dataUrl: z.string().optional(),
+  storedApart: z.boolean().optional().describe('OpenCode keeps the content outside the message'),
 });
 
 const toolPart = z.object({
@@ -40,7 +41,9 @@ const toolPart = z.object({
   tool: z.string(),
   kind: z.enum(['read', 'edit', 'command', 'search', 'subagent', 'todo', 'web', 'other']),
   title: z.string().describe('What the call was about: its command, path or pattern'),
-  status: z.enum(['running', 'completed', 'failed']).describe('A non-zero exit is `failed`'),
+  status: z
+    .enum(['running', 'completed', 'failed'])
+    .describe('A non-zero exit, a timeout or a kill is `failed`; a background launch stays `running`'),
   input: z.record(z.string(), z.unknown()),
   output: z.string(),
   error: z.string().optional(),
@@ -48,7 +51,7 @@ const toolPart = z.object({
   startedAt: time.optional(),
   endedAt: time.optional(),
   path: z.string().optional().describe('The file that the call named'),
-  edits: z.array(editSchema).optional().describe('Only for a completed call'),
+  edits: z.array(editSchema).optional().describe('Only those that were made'),
   subagentId: z.string().optional(),
   todos: z.array(todoSchema).optional(),
   truncated: z.boolean().optional(),
@@ -56,7 +59,7 @@ const toolPart = z.object({
   attachments: z.array(filePart).optional(),
 });
 
-export const partSchema = z.discriminatedUnion('type', [
+const partSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('text'),
     text: z.string(),
@@ -82,6 +85,7 @@ export const messageSchema = z.object({
   model: z.string().optional(),
   usage: usageSchema.optional(),
   finish: z.string().optional().describe('Why the model stopped; `tool-calls` when the turn goes on'),
+  endsTurn: z.boolean().optional().describe('OpenCode went idle after it, whatever `finish` says'),
   error: z.object({ message: z.string(), aborted: z.boolean() }).optional(),
   isCompaction: z.boolean().optional(),
   directory: z.string().describe('What relative paths start from'),

@@ -7,7 +7,7 @@ import type { History } from '../opencode/history';
 import type { Depth, Entry } from '../opencode/layouts/entry';
 import type { Listing } from '../opencode/listing';
 import type { Message, Session, SkippedRow } from '../opencode/model';
-import { groupBy } from '../shared/collections';
+import { distinct, groupBy } from '../shared/collections';
 import { plural } from '../shared/format';
 import { InputError } from './query';
 import type { Hit } from './search/hits';
@@ -93,7 +93,9 @@ export class Context {
     this.signal?.throwIfAborted();
     const messages = await this.services.history.reader.load(entries, depth);
     this.skip(skippedRowsOf(messages));
-    return this.masksSecrets ? (await import('./export/masked-messages')).maskMessages(messages) : messages;
+    if (!this.masksSecrets) return messages;
+    const sessions = distinct(entries.map(({ copy }) => this.listing.byId.get(copy.id)));
+    return (await import('./export/masked-messages')).maskMessages(messages, sessions, this.services.history.reader);
   }
 
   async messages(session: Session, depth?: Depth): Promise<Message[]> {

@@ -49,3 +49,5 @@ export function describeTouches(counts: { edited: number; changed: number; read:
 
 /** Stands where a secret was. */
 export const MASK = '[secret masked]';
+
+export const STORED_APART = 'its content is stored apart from the session';

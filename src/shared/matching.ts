@@ -116,10 +116,19 @@ export function findPattern(text: string, pattern: Pattern): Range[] {
     return joinRanges(pattern.terms.flatMap((term) => matcher.find(term)));
   }
   const ranges: Range[] = [];
+  let firstEmpty: number | undefined;
   for (const match of text.matchAll(new RegExp(pattern.source, `${pattern.flags}g`))) {
+    if (!match[0]) firstEmpty ??= match.index;
     if (match[0] && ranges.push([match.index, match.index + match[0].length]) === MAX_MATCHES) break;
   }
-  return ranges;
+  return ranges.length > 0 || firstEmpty === undefined || !text ? ranges : [lineAround(text, firstEmpty)];
+}
+
+/** Stands for a match that has no width, as one made only of lookaheads. */
+function lineAround(text: string, index: number): Range {
+  const start = index > 0 ? text.lastIndexOf('\n', index - 1) + 1 : 0;
+  const end = text.indexOf('\n', index);
+  return [start, end < 0 ? text.length : end];
 }
 
 /** For narrowing a list as a person types: every typed word is somewhere in the text. */

@@ -1,28 +1,10 @@
 // The part of the activity index that says which sessions touched which files.
-import type { Edit, Message, Session } from '../../opencode/model';
-import { fileName, pathWithin } from '../../shared/paths';
+import type { Message, Session } from '../../opencode/model';
+import { type Touch, touchesOf } from '../../opencode/touches';
+import { fileName } from '../../shared/paths';
 import type { Connection } from '../../sqlite/connection';
 import { copyMark } from '../fork-copies';
 import type { IndexView } from '../index-view';
-
-export interface Touch {
-  /** `changed` rests on a step's snapshot alone, so it may have been a command, a person or another session. */
-  kind: 'edited' | 'changed' | 'read';
-  path: string;
-  /** Within its checkout; absent outside git. */
-  relativePath?: string;
-  time: number;
-  messageId: string;
-  /** The tool call's index among the message's parts. */
-  part?: number;
-  action?: Edit['action'];
-  /** A move is a touch of both names, each pointing at the other. */
-  movedFrom?: string;
-  movedTo?: string;
-  added?: number;
-  removed?: number;
-  undone?: boolean;
-}
 
 export interface SessionTouch extends Touch {
   session: Session;
@@ -31,36 +13,6 @@ export interface SessionTouch extends Touch {
 export const TOUCHES_SCHEMA = `
   CREATE TABLE touches (name TEXT, slot INTEGER, time INTEGER, copy_mark INTEGER, json TEXT);
   CREATE INDEX touches_by_name ON touches (name)`;
-
-export function touchesOf(message: Message): Touch[] {
-  const touches: Touch[] = [];
-  const add = (kind: Touch['kind'], path: string, details: Partial<Touch>): void => {
-    const relativePath = message.root && pathWithin(message.root, path);
-    touches.push({
-      kind,
-      path,
-      relativePath,
-      time: message.createdAt,
-      messageId: message.id,
-      undone: message.undone,
-      ...details,
-    });
-  };
-  message.parts.forEach((call, part) => {
-    if (call.type !== 'tool' || call.status !== 'completed') return;
-    const time = call.endedAt ?? message.createdAt;
-    if (call.kind === 'read' && call.path) add('read', call.path, { part, time });
-    for (const { path, action, movedFrom, added, removed } of call.edits ?? []) {
-      add('edited', path, { part, time, action, movedFrom, added, removed });
-      if (movedFrom) add('edited', movedFrom, { part, time, action, movedTo: path });
-    }
-  });
-  const edited = new Set(touches.filter(({ kind }) => kind === 'edited').map(({ path }) => path));
-  for (const path of new Set(message.changedFiles)) {
-    if (!edited.has(path)) add('changed', path, { time: message.completedAt ?? message.createdAt });
-  }
-  return touches;
-}
 
 /** Lower case, because Windows names differ in it. The caller compares whole paths. */
 function nameKey(path: string): string {

@@ -1,11 +1,11 @@
 // The words index holds no text: a hit is checked, and its snippet cut, from the source.
 import { type PassageKind, passagesOf } from '../../opencode/content';
 import type { Message } from '../../opencode/model';
+import { touchesOf } from '../../opencode/touches';
 import { distinct } from '../../shared/collections';
 import { copyMark } from '../fork-copies';
 import type { IndexDefinition } from './definition';
 import { Tokenizer } from './tokenizer';
-import { touchesOf } from './touches';
 
 /** One full-text table each, in order of rank. */
 export const TIERS = {

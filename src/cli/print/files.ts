@@ -1,7 +1,8 @@
+import { printable } from '../../opencode/printable';
 import type { Answer } from '../../queries/catalogue';
 import { formatCount, formatDateTime, formatDay, oneLine } from '../../shared/format';
 import { formatLineChanges } from '../../shared/labels';
-import { printable, styled } from '../terminal';
+import { styled } from '../terminal';
 import { listing } from './table';
 
 export function printFileHistory(answer: Answer<'file-history'>): string {

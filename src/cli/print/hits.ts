@@ -1,8 +1,9 @@
+import { printable } from '../../opencode/printable';
 import type { Answer } from '../../queries/catalogue';
 import type { Hit } from '../../queries/search/hits';
 import { groupBy } from '../../shared/collections';
 import { formatDay, oneLine } from '../../shared/format';
-import { printable, styled } from '../terminal';
+import { styled } from '../terminal';
 
 function highlighted({ snippet, highlights }: Hit): string {
   const cuts = [0, ...highlights.flat(), snippet.length];

@@ -1,3 +1,4 @@
+import { printable } from '../../opencode/printable';
 import type { Todo } from '../../opencode/model';
 import type { Answer } from '../../queries/catalogue';
 import type { SessionEvent } from '../../queries/insights/events';
@@ -12,7 +13,7 @@ import {
 } from '../../shared/format';
 import { formatLineChanges, isOpenTodo } from '../../shared/labels';
 import { shortenPath } from '../../shared/paths';
-import { printable, styled } from '../terminal';
+import { styled } from '../terminal';
 import { sessionHeading } from './sessions';
 import { limitNote, listing } from './table';
 

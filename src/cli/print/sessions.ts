@@ -1,9 +1,10 @@
+import { printable } from '../../opencode/printable';
 import type { Part } from '../../opencode/model';
 import type { Answer } from '../../queries/catalogue';
 import type { SessionRow } from '../../queries/sessions/session-row';
 import { formatCount, formatDateTime, oneLine } from '../../shared/format';
-import { formatLineChanges, messageLabels } from '../../shared/labels';
-import { printable, styled } from '../terminal';
+import { formatLineChanges, messageLabels, STORED_APART } from '../../shared/labels';
+import { styled } from '../terminal';
 import { limitNote, listing } from './table';
 
 export function printSessions({ sessions, total }: Answer<'list-sessions'>): string {
@@ -53,7 +54,7 @@ function printPart(part: Part): string {
       return printable(`[${part.tool}] ${oneLine(part.title)}`) + styled('red', printable(failure));
     }
     case 'file':
-      return aside(`[attached] ${part.name}`);
+      return aside(`[attached] ${part.name}${part.storedApart ? ` (${STORED_APART})` : ''}`);
     case 'compaction':
       return aside(`[compacted] ${part.text}`);
     case 'notice':

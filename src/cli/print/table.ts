@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
+import { printable } from '../../opencode/printable';
 import { formatCount, oneLine } from '../../shared/format';
-import { printable, styled } from '../terminal';
+import { styled } from '../terminal';
 
 /** A heading that starts with `>` makes its column right-aligned. */
 export type Columns<Row> = Record<string, (row: Row) => string>;

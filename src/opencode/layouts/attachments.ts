@@ -12,9 +12,17 @@ function pathOfUrl(url: string): string | undefined {
   }
 }
 
-/** `urls` may hold a `file:` URL, a `data:` URL, both or neither. */
+/** `urls` may hold a `file:` URL, a `data:` URL, a `media:` reference, several or none. */
 export function attachment(name: string | undefined, mime: string | undefined, urls: (string | undefined)[]): FilePart {
   const path = urls.map((url) => (url?.startsWith('file:') ? pathOfUrl(url) : undefined)).find(Boolean);
   const dataUrl = urls.find((url) => url?.startsWith('data:'));
-  return { type: 'file', name: name ?? path ?? 'attachment', mime: mime ?? 'application/octet-stream', path, dataUrl };
+  const storedApart = (!dataUrl && urls.some((url) => url?.startsWith('media:'))) || undefined;
+  return {
+    type: 'file',
+    name: name ?? path ?? 'attachment',
+    mime: mime ?? 'application/octet-stream',
+    path,
+    dataUrl,
+    storedApart,
+  };
 }

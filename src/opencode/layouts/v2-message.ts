@@ -84,7 +84,12 @@ function partsOfType(type: string, data: Fields, directory: string): Part[] {
         status: data.status === 'running' ? 'running' : 'completed',
         input: { command: data.command },
         output: text(fields(data.output).output) ?? text(data.output) ?? '',
-        metadata: { exit: data.exit },
+        metadata: {
+          exit: number(data.exit),
+          signal: data.signal,
+          timeout: data.status === 'timeout',
+          killed: data.status === 'killed',
+        },
         startedAt: number(time.created),
         endedAt: number(time.completed),
       };

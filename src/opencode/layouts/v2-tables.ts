@@ -1,41 +1,11 @@
 import type { Connection } from '../../sqlite/connection';
-import { normalizePath } from '../../shared/paths';
-import { type Fields, fields, instant, parseJson, text } from '../json-values';
+import { type Fields, fields, instant, parseJson } from '../json-values';
 import type { Message, StoredSession } from '../model';
-import { checkoutOf } from './checkouts';
 import type { Depth, Entry } from './entry';
 import { boundedData, decodeRow } from './rows';
 import { hasTable } from './schema';
-import { v2RoleOf, withV2Content, withV2Details } from './v2-message';
-
-export interface V2Row {
-  id: string;
-  type: string;
-  createdAt: number;
-  /** Needed only for `idle` and `location-switched`. */
-  data: Fields;
-}
-
-/** `hasError` tells whether a message already shows the error that ended its turn. */
-export function v2Entries(rows: V2Row[], copy: StoredSession, hasError: (id: string) => boolean): Entry[] {
-  const entries: Entry[] = [];
-  let { directory, root } = copy;
-  // Backwards, because the session's row holds only its latest folder.
-  for (let index = rows.length - 1; index >= 0; index--) {
-    const { id, type, createdAt, data } = rows[index] as V2Row;
-    const previous = rows[index - 1];
-    if (type === 'idle' && (data.outcome === 'succeeded' || (previous && hasError(previous.id)))) continue;
-    entries.push({ head: { id, role: v2RoleOf(type), createdAt, parts: [], directory, root }, copy, v2Type: type });
-
-    const { location, subpath } = fields(data.previous);
-    const earlier = type === 'location-switched' && text(fields(location).directory);
-    if (earlier) {
-      directory = normalizePath(earlier);
-      root = copy.root && checkoutOf(directory, subpath ?? '', undefined);
-    }
-  }
-  return entries.reverse();
-}
+import { v2Entries } from './v2-entries';
+import { withV2Content, withV2Details } from './v2-message';
 
 export function listV2Entries(connection: Connection, copy: StoredSession): Entry[] {
   const rows = connection

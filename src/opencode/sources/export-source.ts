@@ -5,7 +5,7 @@ import type { Entry } from '../layouts/entry';
 import { readSessionInfo } from '../layouts/session-info';
 import { readV1Message, withV1Parts } from '../layouts/v1-message';
 import { withV2Content } from '../layouts/v2-message';
-import { v2Entries } from '../layouts/v2-tables';
+import { v2Entries } from '../layouts/v2-entries';
 import type { Message, StoredSession } from '../model';
 import type { Source, SourceContents } from './source';
 

@@ -50,3 +50,14 @@ export function editsOf({ input, output, path }: ToolPart, metadata: Fields, dir
   const diff = recordedDiff(recorded, countLines(text(input.newString)), countLines(text(input.oldString)));
   return [{ path, action: 'update', ...diff }];
 }
+
+/** What a Code Mode script changed, in order. One file can come several times, and a large change has no patch. */
+export function scriptEdits(metadata: Fields, directory: string): Edit[] {
+  return list(metadata.files)
+    .map(fields)
+    .flatMap((recorded): Edit[] => {
+      const file = text(recorded.file);
+      const action = recorded.status === 'added' ? 'add' : recorded.status === 'deleted' ? 'delete' : 'update';
+      return file ? [{ path: resolvePath(directory, file), action, ...recordedDiff(recorded, 0, 0) }] : [];
+    });
+}

@@ -1,5 +1,5 @@
 // What a tool call shows of a file's text.
-import { parsePatch } from 'diff';
+import { applyPatch, parsePatch } from 'diff';
 import { linesOf } from '../../shared/diff-lines';
 import { resolvePath } from '../../shared/paths';
 import { fields, list, text } from '../json-values';
@@ -39,6 +39,18 @@ function recordedHunks(patch: string | undefined): Hunk[] {
     );
   } catch {
     return []; // the call's input still says what changed
+  }
+}
+
+/** The text after an edit of which only the stored diff is known. Undefined unless that fits exactly. */
+export function patchedText(before: string | undefined, { action, patch }: Edit): string | undefined {
+  const start = action === 'add' ? '' : before;
+  if (start === undefined || !patch || recordedHunks(patch).length === 0) return undefined;
+  try {
+    const after = applyPatch(start, patch);
+    return after === false ? undefined : after;
+  } catch {
+    return undefined; // it covers several files
   }
 }
 

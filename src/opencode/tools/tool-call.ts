@@ -1,7 +1,8 @@
+import { distinct } from '../../shared/collections';
 import { resolvePath, shortenPath } from '../../shared/paths';
 import { type Fields, fields, leaves, list, number, text } from '../json-values';
 import type { FilePart, ToolPart } from '../model';
-import { editsOf } from './edits';
+import { editsOf, scriptEdits } from './edits';
 
 /** Both generations' names. 2.x keeps 1.x names in the sessions that it imported. */
 const KINDS = new Map<string, ToolPart['kind']>([
@@ -29,6 +30,9 @@ export const TITLE_LENGTH = 300;
 /** 2.x names the file only in the text that it gives the model. */
 const SAVED_OUTPUT = /(?:[A-Za-z]:)?[\\/][^\s"'<>]*[\\/](?:shell|tool-output)[\\/][^\s"'<>\]]*[^\s"'<>\].,;)]/;
 
+/** 1.x ends the turn on these. A refusal that comes with feedback lets it go on. */
+const REFUSAL = /The user (?:rejected permission to use this specific tool call\.|dismissed this question)/;
+
 const RENAMED = [
   ['bash', 'shell'],
   ['apply_patch', 'patch'],
@@ -38,6 +42,15 @@ const RENAMED = [
 /** A tool's names in both generations. */
 export function namesOfTool(name: string): string[] {
   return RENAMED.find((names) => names.includes(name)) ?? [name];
+}
+
+/** Code Mode's tool, which runs a script that calls other tools. */
+export function isScript({ tool }: { tool: string }): boolean {
+  return tool === 'execute';
+}
+
+export function wasRefused({ error }: ToolPart): boolean {
+  return error !== undefined && REFUSAL.test(error);
 }
 
 /** A tool call, once a layout's reader has found its fields. */
@@ -53,15 +66,27 @@ export interface RecordedCall {
   attachments?: FilePart[];
 }
 
+/** Why a command did not run to its end. OpenCode records such a call as completed, often with no exit code. */
+function stopOf({ timeout, signal, killed, exit }: Fields): string | undefined {
+  if (timeout === true) return 'Timed out';
+  if (text(signal)) return `Killed by ${text(signal)}`;
+  if (killed) return 'Killed';
+  return exit === null ? 'Timed out or interrupted' : undefined;
+}
+
 /** Says what a call meant: its kind, whether it really succeeded, and the files that it touched. */
 export function interpretCall(call: RecordedCall, directory: string): ToolPart {
   const { tool, output, metadata, startedAt, endedAt, attachments } = call;
   const input = fields(call.input);
   const kind = KINDS.get(tool) ?? 'other';
   const exitCode = kind === 'command' ? number(metadata.exit) : undefined;
-  const error = call.error ?? (tool === 'invalid' ? text(input.error) : undefined);
-  const failed = call.status === 'error' || tool === 'invalid' || Boolean(exitCode);
-  const status = failed ? 'failed' : call.status === 'completed' ? 'completed' : 'running';
+  // Only the launch of a background command has completed.
+  const hasEnded = call.status === 'completed' && !(kind === 'command' && metadata.status === 'running');
+  const stop = kind === 'command' && hasEnded ? stopOf(metadata) : undefined;
+  const error = call.error ?? (tool === 'invalid' ? text(input.error) : stop);
+  const scriptFailed = isScript(call) && metadata.error === true;
+  const failed = call.status === 'error' || tool === 'invalid' || scriptFailed || Boolean(exitCode || stop);
+  const status = failed ? 'failed' : hasEnded ? 'completed' : 'running';
   const part: ToolPart = {
     type: 'tool',
     tool,
@@ -80,6 +105,10 @@ export function interpretCall(call: RecordedCall, directory: string): ToolPart {
     const named = text(input.filePath) ?? text(input.path);
     part.path = named ? resolvePath(directory, named) : undefined;
     if (kind === 'edit' && status === 'completed') part.edits = editsOf(part, metadata, directory);
+  } else if (isScript(call)) {
+    // What a script wrote before it failed still stands.
+    const edits = scriptEdits(metadata, directory);
+    if (edits.length > 0) part.edits = edits;
   } else if (kind === 'subagent') {
     part.subagentId = text(metadata.sessionId) ?? text(metadata.sessionID);
   } else if (kind === 'todo' && Array.isArray(input.todos)) {
@@ -102,7 +131,10 @@ function savedOutputIn(output: string): string | undefined {
 
 function titleOf({ edits, path, todos, input }: ToolPart, directory: string): string {
   const paths = edits?.map((edit) => edit.path) ?? (path ? [path] : []);
-  if (paths.length > 0) return paths.map((file) => shortenPath(file, directory)).join(', ');
+  if (paths.length > 0)
+    return distinct(paths)
+      .map((file) => shortenPath(file, directory))
+      .join(', ');
   if (todos) return `${todos.filter((todo) => todo.status === 'completed').length} of ${todos.length} done`;
   return TITLE_KEYS.map((key) => text(input[key])).find(Boolean) ?? leaves(input)[0] ?? '';
 }

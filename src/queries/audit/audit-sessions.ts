@@ -35,7 +35,7 @@ export async function auditSessions(
     for (const [secret, file] of origins) secrets.set(secret, `Stored in ${file}`);
     for (const [finding, message] of findingsIn(session, messages, secrets))
       result.findings.push([finding, message ? copyMark(message) : 0]);
-    for (const message of maskEach(messages, secrets.keys()).masked) {
+    for (const message of maskEach(messages, secrets.keys(), origins.keys()).masked) {
       const [mark, request] = [copyMark(message), requestOf(message)];
       for (const event of eventsOf(message, session)) result.events.push([event, mark]);
       if (request)

@@ -1,6 +1,6 @@
-import { touchesOf } from '../../cache/indexes/touches';
 import { text } from '../../opencode/json-values';
 import type { Message, Part, Session } from '../../opencode/model';
+import { touchesOf } from '../../opencode/touches';
 import type { TimelineEvent } from '../../shared/audit-report';
 import { clip } from '../../shared/format';
 import { pathWithin } from '../../shared/paths';

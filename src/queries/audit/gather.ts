@@ -113,7 +113,7 @@ export async function gatherReport(context: Context, sessions: Session[]): Promi
   // The patterns would take a mask for a password.
   const unscanned = leaves([setup, described.shares]).map((text) => text.replaceAll(MASK, '$'));
   const all = [...knownSecrets, ...audited.flatMap(({ secrets }) => secrets), ...(await findSecrets(unscanned)).keys()];
-  const { masked } = maskEach({ described, texts: timeline.map(({ text }) => text) }, all);
+  const { masked } = maskEach({ described, texts: timeline.map(({ text }) => text) }, all, knownSecrets);
   return {
     createdAt,
     sources: listing.located.sources,

@@ -1,4 +1,4 @@
-import { callsOf, isPrompt, latestTodos, spokenText } from '../../opencode/content';
+import { callsOf, isPrompt, lastAnswerIn, latestTodos, spokenText } from '../../opencode/content';
 import type { Message } from '../../opencode/model';
 import { distinct } from '../../shared/collections';
 import { clip } from '../../shared/format';
@@ -14,7 +14,7 @@ const TURNS_KEPT = { first: 2, last: 18 };
 
 function turnBlocks(turn: Message[], number: number, isLast: boolean): string[] {
   const prompt = turn.find(isPrompt);
-  const answer = turn.findLast((message) => message.role === 'assistant' && spokenText(message));
+  const answer = lastAnswerIn(turn);
   return [
     `## Turn ${number}`,
     prompt ? `**Asked:**\n\n${prose(clip(spokenText(prompt), ROOM.prompt))}` : '',
@@ -38,7 +38,10 @@ export function toBrief({ session, messages: all }: ExportedSession): string {
   );
   const open = latestTodos(messages).filter(isOpenTodo);
   const failing = calls.findLast(
-    (call, index) => call.exitCode && !calls.slice(index + 1).some(({ title }) => title === call.title),
+    (call, index) =>
+      call.kind === 'command' &&
+      call.status === 'failed' &&
+      !calls.slice(index + 1).some(({ title }) => title === call.title),
   );
   const section = (title: string, body: string): string[] => (body ? [`## ${title}`, body] : []);
   const blocks = [
@@ -49,7 +52,12 @@ export function toBrief({ session, messages: all }: ExportedSession): string {
     ...section('Open todos', open.map(({ content }) => `- [ ] ${plain(content)}`).join('\n')),
     ...section(
       'Last failing command',
-      failing ? fenced(`$ ${failing.title}\n${failing.output.slice(-ROOM.failure)}`, 'console') : '',
+      failing
+        ? fenced(
+            `$ ${failing.title}\n${[failing.output, failing.error].filter(Boolean).join('\n').slice(-ROOM.failure)}`,
+            'console',
+          )
+        : '',
     ),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

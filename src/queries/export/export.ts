@@ -1,22 +1,15 @@
 import * as z from 'zod';
-import { callsOf } from '../../opencode/content';
-import type { Message, Part, Session } from '../../opencode/model';
-import { sumOf } from '../../shared/collections';
+import { callsOf, ownCost } from '../../opencode/content';
+import type { Message, Session } from '../../opencode/model';
 import type { Context } from '../context';
 import { defineQuery, InputError } from '../query';
 import { sessionIdField } from '../scope';
 import { sessionRow } from '../sessions/session-row';
 import { splitIntoTurns } from '../transcript/turns';
+import { withoutUncheckable } from './checkable';
 import type { ExportedSession } from './markdown';
 
 const output = z.object({ content: z.string(), secretsMasked: z.number() });
-
-/** Encoded text cannot be checked for secrets, so only images keep their content. */
-function withoutEncodedText(part: Part): Part {
-  if (part.type === 'tool')
-    return { ...part, attachments: part.attachments?.filter(({ mime }) => mime.startsWith('image/')) };
-  return part.type === 'file' && !part.mime.startsWith('image/') ? { ...part, dataUrl: undefined } : part;
-}
 
 function chosenTurns(messages: Message[], list: string): Message[] {
   const turns = splitIntoTurns(messages);
@@ -41,13 +34,13 @@ async function gather(
     turns === undefined || started.has(id) || (started.has(parentId ?? '') && Boolean(started.add(id)));
   for (const session of [top, ...(subagents ? context.listing.descendants(top).filter(isWanted) : [])]) {
     const read = session === top ? chosen : await context.messages(session);
-    const messages = mask
-      ? read.map((message): Message => ({ ...message, parts: message.parts.map(withoutEncodedText) }))
-      : read;
-    const cost = sumOf(messages, ({ usage, inherited }) => (inherited ? 0 : (usage?.cost ?? 0)));
-    exported.push({ session: sessionRow(session, context.listing), cost, messages });
+    const messages = mask ? withoutUncheckable(read, { keepsImages: true }) : read;
+    exported.push({ session: sessionRow(session, context.listing), cost: ownCost(messages), messages });
   }
-  return mask ? (await import('./secrets')).maskSecrets(exported) : { masked: exported, count: 0 };
+  if (!mask) return { masked: exported, count: 0 };
+  const { findLabelledSecrets, maskSecrets } = await import('./secrets');
+  // A turn that is left out may be the one that gives a secret away.
+  return maskSecrets(exported, [], chosen === all ? [] : findLabelledSecrets(withoutUncheckable(all)));
 }
 
 export const exportSession = defineQuery({

@@ -1,6 +1,6 @@
 // Puts text from history into Markdown so that no viewer, however trusting, runs or fetches anything.
 import MarkdownIt, { type Env } from 'markdown-it';
-import { withoutEscapes } from '../../opencode/content';
+import { printable } from '../../opencode/printable';
 import { oneLine } from '../../shared/format';
 
 /** Any scheme but those of the web. A relative link has none. */
@@ -13,13 +13,6 @@ const withoutHtml = new MarkdownIt();
 const trusting = new MarkdownIt({ html: true });
 trusting.validateLink = () => true;
 
-/** A document is often printed, so it carries nothing that a terminal would act on. */
-function printable(text: string): string {
-  return withoutEscapes(text)
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
-}
-
 function ticks(text: string, least: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
 }
@@ -31,14 +24,14 @@ export function fenced(text: string, language: string = ''): string {
 }
 
 export function code(text: string): string {
-  const line = oneLine(text, 300);
+  const line = printable(oneLine(text, 300));
   const [tick, pad] = [ticks(line, 1), line.includes('`') ? ' ' : ''];
   return line && `${tick}${pad}${line}${pad}${tick}`;
 }
 
 /** For text that was never Markdown, such as a title. */
 export function plain(text: string): string {
-  return oneLine(text, 500).replace(/[\\`*_[\]<>&~|]/g, '\\$&');
+  return printable(oneLine(text, 500)).replace(/[\\`*_[\]<>&~|]/g, '\\$&');
 }
 
 function escapeOutsideCode(text: string): string {

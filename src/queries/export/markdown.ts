@@ -1,6 +1,6 @@
 import type { Message, Part, ToolPart } from '../../opencode/model';
 import { formatCost, formatDateTime } from '../../shared/format';
-import { messageLabels } from '../../shared/labels';
+import { messageLabels, STORED_APART } from '../../shared/labels';
 import type { SessionRow } from '../sessions/session-row';
 import { code, fenced, plain, prose } from './inert-text';
 
@@ -14,12 +14,12 @@ function callBlocks(call: ToolPart): string[] {
   const outcome = call.exitCode ? ` (exit ${call.exitCode})` : call.status === 'completed' ? '' : ` (${call.status})`;
   const blocks = [`**${plain(call.tool)}** ${code(call.title)}${outcome}`];
   const patches = call.edits?.flatMap(({ patch }) => patch ?? []) ?? [];
+  const diffs = patches.map((patch) => fenced(patch.slice(Math.max(0, patch.indexOf('---'))), 'diff'));
   if (call.todos)
     blocks.push(
       call.todos.map(({ content, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${plain(content)}`).join('\n'),
     );
-  else if (patches.length > 0)
-    blocks.push(...patches.map((patch) => fenced(patch.slice(Math.max(0, patch.indexOf('---'))), 'diff')));
+  else if (call.kind === 'edit' && diffs.length > 0) blocks.push(...diffs);
   else if (call.kind === 'edit' && typeof call.input.content === 'string') blocks.push(fenced(call.input.content));
   else if (call.kind === 'command' && typeof call.input.command === 'string')
     blocks.push(fenced(`$ ${call.input.command}\n${call.output}`, 'console'));
@@ -27,6 +27,7 @@ function callBlocks(call: ToolPart): string[] {
     if (call.kind === 'edit' || call.kind === 'other' || call.kind === 'subagent')
       blocks.push(fenced(JSON.stringify(call.input, null, 2), 'json'));
     if (call.output) blocks.push(fenced(call.output));
+    blocks.push(...diffs);
   }
   return call.error ? [...blocks, fenced(call.error)] : blocks;
 }
@@ -40,7 +41,7 @@ function partBlocks(part: Part): string[] {
     case 'tool':
       return callBlocks(part);
     case 'file':
-      return [`_Attached:_ ${code(part.name)}`];
+      return [`_Attached:_ ${code(part.name)}${part.storedApart ? ` (${STORED_APART})` : ''}`];
     case 'compaction':
       return ['_The conversation was compacted._', prose(part.text)];
     case 'notice':

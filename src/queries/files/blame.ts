@@ -76,7 +76,7 @@ function takeBack(attribution: Attribution<FileTouch>, touch: FileTouch, message
     const { lines, line } = linesRead(call);
     attribution.noteExisting(lines, line);
   }
-  for (const edit of call.edits?.filter(({ path }) => path === touch.path) ?? []) {
+  for (const edit of call.edits?.filter(({ path }) => path === touch.path).reverse() ?? []) {
     const hunks = hunksOf(call, edit, message.directory);
     if (edit.action === 'write') attribution.undoOverwrite(hunks[0]?.after ?? [], touch);
     // Undoing a turn restores no files outside git, so an undone edit may still stand.

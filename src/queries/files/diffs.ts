@@ -41,9 +41,9 @@ export const editDiff = defineQuery({
     const found = messages
       .filter(({ id }) => id === messageId)
       .flatMap(editsIn)
-      .find((own) => own.part === part && (own.edit.path === path || own.edit.movedFrom === path));
-    if (!found) throw new InputError('That edit no longer exists.');
-    return diffAcross([{ ...found, session, messages }]);
+      .filter((own) => own.part === part && (own.edit.path === path || own.edit.movedFrom === path));
+    if (found.length === 0) throw new InputError('That edit no longer exists.');
+    return diffAcross(found.map((own) => ({ ...own, session, messages })));
   },
 });
 

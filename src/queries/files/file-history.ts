@@ -65,7 +65,7 @@ function bySession(touches: FileTouch[]): TouchingSession[] {
 }
 
 /** `changed` keeps only what no edit of the same session accounts for. */
-export function splitByKind(touches: FileTouch[]): Record<FileTouch['kind'], FileTouch[]> {
+function splitByKind(touches: FileTouch[]): Record<FileTouch['kind'], FileTouch[]> {
   const kinds = groupBy(touches, ({ kind }) => kind);
   const edited = kinds.get('edited') ?? [];
   const editors = new Set(edited.map(({ session }) => session));

@@ -1,7 +1,15 @@
 // Rebuilds a file's whole text around a session's edits, from snapshots, reads and the edits themselves.
 import type { Edit, Message, Session, ToolPart } from '../../opencode/model';
 import { readSnapshot } from '../../opencode/side-files';
-import { hunksOf, linesRead, replacementsOf, requestedHunks, writtenText } from '../../opencode/tools/file-text';
+import {
+  hunksOf,
+  linesRead,
+  patchedText,
+  replacementsOf,
+  requestedHunks,
+  writtenText,
+} from '../../opencode/tools/file-text';
+import { isScript } from '../../opencode/tools/tool-call';
 import { linesOf } from '../../shared/diff-lines';
 import { pathKey } from '../../shared/paths';
 import { squeeze } from './line-changes';
@@ -38,6 +46,7 @@ function agreesWithStoredDiff(after: string, { call, edit, message }: RecordedEd
 function applyEdit(text: string | undefined, recorded: RecordedEdit): string | undefined {
   const { call, edit, message } = recorded;
   const written = writtenText(call, edit, message.directory);
+  if (written === undefined && isScript(call)) return patchedText(text, edit);
   if (written !== undefined || text === undefined) return written;
   const asText = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
   const replacements =
@@ -67,13 +76,15 @@ function replay(atStart: string | undefined, messages: Message[], target: Record
   for (const message of messages) {
     const edits = editsIn(message).filter(({ edit }) => wanted.has(pathKey(edit.path)));
     for (const [part, call] of message.parts.entries()) {
-      if (message === target.message && part === target.part) return texts.get(sourceOf(target.edit));
-      if (call.type !== 'tool' || call.status !== 'completed') continue;
+      if (call.type !== 'tool' || (call.status !== 'completed' && !call.edits)) continue;
+      const isTarget = message === target.message && part === target.part;
+      const done = isTarget ? call.edits?.slice(0, call.edits.indexOf(target.edit)) : call.edits;
       const named = pathKey(call.path ?? '');
       const read = call.kind === 'read' && wanted.has(named) && atStart === undefined ? linesRead(call) : undefined;
       if (read?.isWhole) texts.set(named, read.lines.length > 0 ? read.lines.join('\n').replace(/\n?$/, '\n') : '');
-      for (const own of edits.filter((recorded) => recorded.part === part))
+      for (const own of edits.filter(({ edit }) => done?.includes(edit)))
         texts.set(pathKey(own.edit.path), applyEdit(texts.get(sourceOf(own.edit)), own));
+      if (isTarget) return texts.get(sourceOf(target.edit));
     }
     for (const path of message.changedFiles?.map(pathKey) ?? [])
       if (!edits.some(({ edit }) => pathKey(edit.path) === path)) texts.delete(path);

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { callsOf, spokenText } from '../../opencode/content';
+import { callsOf, planIn, spokenText } from '../../opencode/content';
 import { type Message, todoSchema } from '../../opencode/model';
 import { defineQuery } from '../query';
-import { lastAnswerIn } from '../transcript/summary';
 import { splitIntoTurns } from '../transcript/turns';
 import { pagedSession, pageOf, readSession, totalField } from './reading';
 
@@ -17,7 +16,7 @@ const planSchema = z.object({
 type Plan = z.infer<typeof planSchema>;
 
 function plansOf(turn: Message[]): Plan[] {
-  const answer = lastAnswerIn(turn.filter(({ agent }) => agent === 'plan'));
+  const answer = planIn(turn);
   const lists = turn.flatMap((message) =>
     callsOf(message).flatMap(({ todos, status }): Plan[] =>
       todos && status === 'completed' ? [{ type: 'todos', time: message.createdAt, messageId: message.id, todos }] : [],

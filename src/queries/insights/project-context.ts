@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import { isPrompt, isUnfinished, spokenText } from '../../opencode/content';
+import { isPrompt, isUnfinished, lastAnswerIn, spokenText } from '../../opencode/content';
 import type { Message } from '../../opencode/model';
 import { oneLine } from '../../shared/format';
 import { defineQuery } from '../query';
 import { inProject, isWithin, limited, limitField, periodFields, periodOf, projectField } from '../scope';
 import { sessionRow, sessionRowSchema } from '../sessions/session-row';
-import { lastAnswerIn } from '../transcript/summary';
 
 /** Only both ends of each session are read, so the answer needs no index and takes no longer for long sessions. */
 const ENDS = { first: 2, last: 4 };
@@ -38,9 +37,9 @@ export const projectContext = defineQuery({
     const ends = (await context.services.history.entries(sessions, listing)).map((entries) => {
       const standing = entries.filter(({ head }) => !head.undone);
       const own = standing.filter(({ head }) => !head.inherited);
-      return (own.length > 0 ? own : standing).filter(
-        (_, index, { length }) => index < ENDS.first || index >= length - ENDS.last,
-      );
+      const shown = own.length > 0 ? own : standing;
+      const openers = shown.filter(({ head }) => head.role === 'user').slice(0, ENDS.first);
+      return shown.filter((entry, index) => openers.includes(entry) || index >= shown.length - ENDS.last);
     });
     const loaded = await context.load(ends.flat());
     return {

@@ -1,9 +1,8 @@
 // Shortens a conversation by fixed rules, so the same session and aggressiveness always give the same text.
-import { isPrompt, linesChanged, spokenText, withoutEscapes } from '../../opencode/content';
+import { isPrompt, lastAnswerIn, linesChanged, spokenText, withoutEscapes } from '../../opencode/content';
 import type { Message, Part, ToolPart } from '../../opencode/model';
 import { clip, oneLine } from '../../shared/format';
 import { formatLineChanges } from '../../shared/labels';
-import { lastAnswerIn } from '../transcript/summary';
 import { accountOf } from '../transcript/turns';
 import { causeOf } from './events';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { callsOf, isPrompt, spokenText } from '../../opencode/content';
+import { callsOf, isPrompt, lastAnswerIn, spokenText } from '../../opencode/content';
 import type { Message } from '../../opencode/model';
 import { clip } from '../../shared/format';
 import { isOpenTodo } from '../../shared/labels';
 import { defineQuery } from '../query';
-import { lastAnswerIn, sessionSummary } from '../transcript/summary';
+import { sessionSummary } from '../transcript/summary';
 import { accountOf, splitIntoTurns } from '../transcript/turns';
 import { patternSchema, patternsIn } from './patterns';
 import { pagedSession, pageOf, readSummary, totalField } from './reading';

@@ -19,7 +19,7 @@ const ROLES = new Map<string, Kind[]>([
   ['title', ['title']],
 ]);
 
-export const ROLE_NAMES = [...ROLES.keys()];
+const ROLE_NAMES = [...ROLES.keys()];
 
 export interface Filters {
   sessions: SessionTest;

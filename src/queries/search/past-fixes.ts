@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { withoutEscapes } from '../../opencode/content';
 import type { Message, ToolPart } from '../../opencode/model';
+import { namesOfTool } from '../../opencode/tools/tool-call';
 import { distinct } from '../../shared/collections';
 import { runsOf } from '../../shared/words';
 import type { Context } from '../context';
@@ -72,7 +73,7 @@ function stepsAfter(hit: Hit, messages: Message[]): Step[] {
 async function withSteps(context: Context, hit: Hit): Promise<Hit & { steps: Step[] }> {
   const entries = await context.entries(context.session(hit.sessionId));
   const start = entries.findIndex(({ head }) => head.id === hit.messageId);
-  const isProblem = hit.failed || hit.kind === 'prompt' || hit.tool === 'bash' || hit.tool === 'shell';
+  const isProblem = hit.failed || hit.kind === 'prompt' || namesOfTool('bash').includes(hit.tool ?? '');
   return {
     ...hit,
     steps:

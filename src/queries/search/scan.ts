@@ -83,11 +83,17 @@ async function* read({ sessions, onlyMessages }: ScanJob, reader: Reader): Async
 }
 
 /** Masking is slow, so only the messages that matched are masked, and then scanned again. */
-async function scanMasked(session: Session, messages: Message[], job: ScanJob): Promise<ScanResult['hits']> {
+async function scanMasked(
+  session: Session,
+  messages: Message[],
+  job: ScanJob,
+  reader: Reader,
+): Promise<ScanResult['hits']> {
   const matched = new Set(scanSession(session, messages, job).map(([{ messageId }]) => messageId));
   if (matched.size === 0) return [];
   const { maskMessages } = await import('../export/masked-messages');
-  return scanSession(session, await maskMessages(messages.filter(({ id }) => matched.has(id))), job);
+  const found = messages.filter(({ id }) => matched.has(id));
+  return scanSession(session, await maskMessages(found, [session], reader), job);
 }
 
 export async function scanSessions(job: ScanJob, reader: Reader): Promise<ScanResult> {
@@ -95,7 +101,9 @@ export async function scanSessions(job: ScanJob, reader: Reader): Promise<ScanRe
   for await (const { session, messages, failure } of read(job, reader)) {
     if (failure) result.failures.push(failure);
     result.skipped.push(...skippedRowsOf(messages));
-    result.hits = result.hits.concat(await (job.masksSecrets ? scanMasked : scanSession)(session, messages, job));
+    result.hits = result.hits.concat(
+      job.masksSecrets ? await scanMasked(session, messages, job, reader) : scanSession(session, messages, job),
+    );
     if (result.hits.filter(([, mark]) => !mark).length >= job.limit) break;
   }
   // A copy, because each snippet would otherwise keep its whole passage in memory.

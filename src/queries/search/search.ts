@@ -52,7 +52,9 @@ export const search = defineQuery({
         const searched = view.sessionCount;
         const total = context.listing.sessions.length;
         const suggestion =
-          results.hits.length === 0 && searched === total ? nearSpelling(view, query, parsed.required) : undefined;
+          results.hits.length === 0 && searched === total && !context.masksSecrets
+            ? nearSpelling(view, query, parsed.required)
+            : undefined;
         return { hits: results.hits, terms, suggestion, searched, total };
       },
       partial,

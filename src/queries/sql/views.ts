@@ -1,9 +1,9 @@
 // The views of the `opencode` schema: their columns, and how the model fills them.
-import { touchesOf } from '../../cache/indexes/touches';
 import { requestOf } from '../../cache/indexes/usage';
 import { latestTodos, spokenText } from '../../opencode/content';
 import type { Listing } from '../../opencode/listing';
 import type { Message, Part, Project, Session, Todo } from '../../opencode/model';
+import { touchesOf } from '../../opencode/touches';
 
 type Columns<Row> = Record<string, (row: Row) => unknown>;
 

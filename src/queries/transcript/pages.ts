@@ -39,7 +39,7 @@ function withoutBulk(part: Part): Part | undefined {
   return { ...part, input: {}, output: '', edits, attachments: undefined };
 }
 
-export async function messageIn(context: Context, sessionId: string, messageId: string): Promise<Message> {
+async function messageIn(context: Context, sessionId: string, messageId: string): Promise<Message> {
   const entries = await context.services.history.entriesOf(context.session(sessionId));
   const [message] = await context.load(entries.filter(({ head }) => head.id === messageId));
   if (!message) throw new InputError('That message no longer exists.');

@@ -1,16 +1,19 @@
 import * as z from 'zod';
-import { touchesOf } from '../../cache/indexes/touches';
 import {
   callsOf,
   hasProviderError,
   isPrompt,
   isUnfinished,
   lastActivityOf,
+  lastAnswerIn,
   latestTodos,
   linesChanged,
+  ownCost,
+  planIn,
   spokenText,
 } from '../../opencode/content';
 import { type Message, type Session, todoSchema } from '../../opencode/model';
+import { touchesOf } from '../../opencode/touches';
 import { distinct, groupBy, sumOf } from '../../shared/collections';
 import { clip, oneLine } from '../../shared/format';
 import { tokensOf } from '../../shared/usage';
@@ -59,22 +62,16 @@ export type Summary = z.infer<typeof summarySchema>;
 export type Turn = z.infer<typeof turnSchema>;
 
 const isOwn = ({ inherited }: Message): boolean => !inherited;
-const ownCost = (messages: Message[]): number => sumOf(messages.filter(isOwn), ({ usage }) => usage?.cost ?? 0);
 
 function excerpt(message: Message | undefined): Summary['goal'] {
   return message && { messageId: message.id, text: clip(spokenText(message), EXCERPT_CHARACTERS) };
 }
 
-export function lastAnswerIn(messages: Message[]): Message | undefined {
-  return messages.findLast(
-    (message) => message.role === 'assistant' && !message.isCompaction && !message.undone && spokenText(message),
-  );
-}
-
 function failuresOf(message: Message): Summary['failures'] {
   const failures = message.parts.flatMap((call, part) => {
     if (call.type !== 'tool' || call.status !== 'failed') return [];
-    const text = call.exitCode ? `${call.title} (exit ${call.exitCode})` : `${call.tool}: ${call.error ?? call.title}`;
+    const outcome = call.exitCode ? `exit ${call.exitCode}` : call.kind === 'command' && call.error;
+    const text = outcome ? `${call.title} (${outcome})` : `${call.tool}: ${call.error ?? call.title}`;
     return [{ messageId: message.id, part, text: oneLine(text) }];
   });
   if (hasProviderError(message)) {
@@ -136,14 +133,14 @@ export async function summarize(context: Context, session: Session, messages: Me
     ...filesOf(messages),
     failures: own.flatMap(failuresOf),
     todos: latestTodos(messages),
-    plans: turns.flatMap((turn) => excerpt(lastAnswerIn(turn.filter(({ agent }) => agent === 'plan'))) ?? []),
+    plans: turns.flatMap((turn) => excerpt(planIn(turn)) ?? []),
     turns: turns.map(describeTurn),
     unfinished: isUnfinished(messages),
     lastActivityAt: lastActivityOf(messages),
     messageIds: {
       prompts: idsOf(isPrompt),
       tools: idsOf((message) => callsOf(message).length > 0),
-      edits: idsOf((message) => callsOf(message).some(({ kind }) => kind === 'edit')),
+      edits: idsOf((message) => callsOf(message).some(({ kind, edits }) => kind === 'edit' || edits)),
       errors: idsOf((message) => failuresOf(message).length > 0),
     },
   };

@@ -25,6 +25,15 @@ test.each([
   ['a bearer token', random(30), (secret) => `Authorization: Bearer ${secret}`],
   ['a password in a URL', PASSWORD, (secret) => `postgres://app:${secret}@db.example.com/shop`],
   ['a line of a .env file', PASSWORD, (secret) => `12: DB_PASSWORD=${secret}\r\n`],
+  ...['DB_PASS', 'STRIPE_KEY', 'SECRET_KEY_BASE'].map((name) => [
+    `a quoted ${name}`,
+    random(12),
+    (secret) => `${name}="${secret}"`,
+  ]),
+  ['a value in single quotes', random(16), (secret) => `${'ENCRYPTION'}_KEY='${secret}'`],
+  ['a quoted value inside a string', random(16), (secret) => JSON.stringify(`${'DB'}_PASS="${secret}"`)],
+  ['a password of several words', 'two words here1', (secret) => `${'PASS'}WORD="${secret}"`],
+  ['a token header in JSON', random(30), (secret) => `{"Authorization": "Token ${secret}"}`],
   ['a JSON field', PASSWORD, (secret) => JSON.stringify({ password: secret })],
   ['a JSON field inside a string', PASSWORD, (secret) => JSON.stringify(JSON.stringify({ password: secret }))],
   ['a key after an escaped line break', API_KEY, (secret) => JSON.stringify(`keys:\n${secret}`)],
@@ -90,4 +99,57 @@ test('a secret that is an ordinary word does not break the document', async () =
   const history = new WrittenHistory('2.x').session('s').reply('s', { thought: 'Hmm', calls: [command('cat', words)] });
   const { content } = await exportOf(history.save());
   expect(content).toContain('## Assistant · large\n\n> _Reasoning_\n> \n> Hmm\n\n**bash** `cat`\n');
+});
+
+test.each([
+  ['key', `curl ${API_KEY}`, API_KEY.slice(0, 15)],
+  ['quoted password', `${'PASS'}WORD="quiet owls at dusk 1"`, 'quiet'],
+])('a title that was cut inside a %s shows none of it', async (_, end, start) => {
+  const history = new WrittenHistory('2.x').session('s');
+  history.reply('s', { calls: [command(`${'true; '.repeat(46)}${end}`, '', 1)] }).save();
+  expect((await exportOf(history, { format: 'json' })).content).not.toContain(start);
+  expect((await lensOn(history.dataDir).ask('session-context', { sessionId: 's' })).content).not.toContain(start);
+});
+
+test('a plain word is masked only where it stands as a secret, and random letters everywhere', async () => {
+  const letters = random(18).replace(/\d/g, '');
+  const given = [`POSTGRES_${'PASSWORD'}: postgres`, `CACHE_${'KEY'}: CacheKeyType;`, `APP_${'TOKEN'}=${letters}`];
+  const others = 'cd /var/lib/postgres\nlet key: CacheKeyType;';
+  const { content } = await exportOf(printed([...given, others, letters].join('\n')));
+  expect(content).toContain(`POSTGRES_${'PASSWORD'}: [secret masked]`);
+  expect(content).toContain(others);
+  expect(content).not.toContain(letters);
+});
+
+test.each(['1.x', '2.x'])('in %s, a secret from one message is masked when only another is read', async (release) => {
+  const history = new WrittenHistory(release).session('s').prompt('s', `DB_${'PASSWORD'}=${PASSWORD}`);
+  history
+    .prompt('s', 'Log in')
+    .reply('s', { calls: [command(`mysql -p${PASSWORD}`)] })
+    .save();
+  const lens = lensOn(history.dataDir);
+  const ask = async (name, question) => JSON.stringify(await lens.ask(name, question, { masksSecrets: true }));
+  const page = { sessionId: 's', offset: 2, limit: 1 };
+  for (const answer of [
+    await ask('search', { query: 'mysql' }),
+    await ask('grep', { pattern: 'mysql' }),
+    await ask('session-transcript', page),
+    (await exportOf(history, { turns: '2' })).content,
+  ]) {
+    expect(answer).toContain('mysql -p[secret masked]');
+    expect(answer).not.toContain(PASSWORD);
+  }
+
+  history
+    .prompt('s', `Now ${random(14)}`)
+    .prompt('s', `DB_${'PASSWORD'}=${random(14)}`)
+    .save();
+  expect(await ask('session-transcript', { ...page, offset: 3 })).toContain('Now [secret masked]');
+});
+
+test('with masking on, no spelling is suggested', async () => {
+  const history = new WrittenHistory('2.x').session('s').prompt('s', `DB_${'PASSWORD'}=marmalade`).save();
+  const lens = lensOn(history.dataDir);
+  expect((await lens.ask('search', { query: 'marmelade' })).suggestion).toBe('marmalade');
+  expect((await lens.ask('search', { query: 'marmelade' }, { masksSecrets: true })).suggestion).toBeUndefined();
 });

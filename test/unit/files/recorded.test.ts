@@ -63,7 +63,7 @@ describe.each(FIXTURES.filter((name) => !name.includes('preview')))('%s', (name)
   });
 
   // 2.x's import forgets a staged revert.
-  test.skipIf(name.includes('2.2.5') && name.includes('1.19.5'))('a reverted edit is marked', async () => {
+  test('a reverted edit is marked', async () => {
     expect(scenarios((await historyOf(CART)).edited.filter(({ undone }) => undone))).toEqual(['revert-staged']);
   });
 

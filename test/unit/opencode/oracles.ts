@@ -35,9 +35,10 @@ export function shownConversation(messages) {
     .map(({ id, role, parts }) => ({
       id,
       role,
-      lines: parts.filter(isWordsOrCall).map(({ type, text, tool, input, output, status, exitCode }) => {
+      lines: parts.filter(isWordsOrCall).map(({ type, text, tool, input, output, status, exitCode, error }) => {
         if (type !== 'tool') return [type, text];
-        return [tool, input, status === 'completed' || exitCode || tool === 'invalid' ? output : undefined];
+        const hasRun = status === 'completed' || exitCode || error === 'Timed out or interrupted';
+        return [tool, input, hasRun || tool === 'invalid' ? output : undefined];
       }),
     }));
 }
