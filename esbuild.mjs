@@ -16,6 +16,9 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 // sql.js looks for this beside the script that holds it.
 copyFileSync(fileURLToPath(import.meta.resolve('sql.js/dist/sql-wasm.wasm')), 'dist/sql-wasm.wasm');
+// So does onnxruntime-web for these, once search by meaning is used.
+for (const name of ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'])
+  copyFileSync(fileURLToPath(import.meta.resolve(`onnxruntime-web/${name}`)), `dist/${name}`);
 
 const results = await Promise.all([
   // Split, so that a command loads only the code that it uses.

@@ -36,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDiagnostics(history, context.extension),
     registerSourceCommands(history, context),
     registerActions({ history, store, activity, secrets, onSession }),
-    registerSearch(history, store, globalState),
+    registerSearch(history, store, globalState, onSession),
     new FileHistoryView(history),
     registerCodeLens(history),
     registerBlame(history),

@@ -10,11 +10,12 @@ import { Connection, loadEngine } from '../sqlite/connection';
 import { fingerprintsOf } from './fork-copies';
 import { activityIndex } from './indexes/activity';
 import type { IndexDefinition } from './indexes/definition';
+import { meaningIndex, type MeaningSupplies } from './indexes/meaning';
 import { usageIndex } from './indexes/usage';
 import { wordsIndex } from './indexes/words';
 import type { SessionRecord } from './shard';
 
-const INDEXES = { usage: usageIndex, activity: activityIndex, words: wordsIndex };
+const INDEXES = { usage: usageIndex, activity: activityIndex, words: wordsIndex, meaning: meaningIndex };
 
 export type IndexName = keyof typeof INDEXES;
 export const INDEX_NAMES = Object.keys(INDEXES) as IndexName[];
@@ -26,6 +27,7 @@ export interface ShardJob {
   markers: string[];
   /** Absent for a shard that stays in memory. */
   file?: string;
+  supplies?: MeaningSupplies;
 }
 
 /** No `bytes` means that the shard is in its file. */
@@ -40,6 +42,7 @@ export async function buildShard(job: ShardJob, reader: Reader): Promise<BuiltSh
     job.index,
     reader.each(job.sessions, INDEXES[job.index].depth),
     job.markers,
+    job.supplies,
   );
   // What kept a session from being read may pass, so that result is not kept for other processes.
   if (!job.file || !isComplete) return { bytes };
@@ -60,20 +63,21 @@ export async function shardBytes(
   index: IndexName,
   sessions: AsyncIterable<ReadSession> | ReadSession[],
   markers: string[],
+  supplies: MeaningSupplies | undefined,
 ): Promise<[bytes: Uint8Array, isComplete: boolean]> {
   const { schema, finish = '' } = INDEXES[index];
   const shard = new Connection(await loadEngine());
   try {
     shard.runScript(`PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
       CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, json TEXT)`);
-    const add = INDEXES[index].start(shard);
+    const add = INDEXES[index].start(shard, supplies);
     const records: SessionRecord[] = [];
     for await (const { session, messages, failure } of sessions) {
       const slot = records.length;
       const sources = session.copies.map(({ source }) => source);
       records.push({ id: session.id, marker: markers[slot] ?? '', sources, skipped: skippedRowsOf(messages), failure });
       shard.run('INSERT INTO fingerprints VALUES (?, ?)', [slot, JSON.stringify(fingerprintsOf(messages))]);
-      add(slot, session, messages);
+      await add(slot, session, messages);
     }
     shard.run('INSERT INTO records VALUES (?)', [JSON.stringify(records)]);
     shard.runScript(`COMMIT; ${finish}`);

@@ -4,6 +4,7 @@ import type { Message, Session } from '../opencode/model';
 import type { Reader } from '../opencode/reader';
 import { loadEngine } from '../sqlite/connection';
 import { definitionOf, type IndexName, shardBytes } from './build-shard';
+import type { Supplier } from './indexes/meaning';
 import { Shard } from './shard';
 
 const PIECE_MESSAGES = 50;
@@ -32,12 +33,14 @@ function inPieces(messages: Message[]): Message[][] {
 export class ChangedSessions {
   readonly #index: IndexName;
   readonly #reader: Reader;
+  readonly #supply: Supplier;
   readonly #retire: (shard: Shard) => void;
   readonly #sessions = new Map<string, Changed>();
 
-  constructor(index: IndexName, reader: Reader, retire: (shard: Shard) => void) {
+  constructor(index: IndexName, reader: Reader, supply: Supplier, retire: (shard: Shard) => void) {
     this.#index = index;
     this.#reader = reader;
+    this.#supply = supply;
     this.#retire = retire;
   }
 
@@ -91,7 +94,7 @@ export class ChangedSessions {
             .digest('hex');
         let shard = digest && earlier.get(digest);
         if (!shard) {
-          const [bytes] = await shardBytes(this.#index, [{ ...read, messages }], []);
+          const [bytes] = await shardBytes(this.#index, [{ ...read, messages }], [], this.#supply([session]));
           shard = new Shard(await loadEngine(), bytes);
           await setImmediate(); // other queries get their turn
         }

@@ -9,6 +9,11 @@ export interface TimeRange {
   sessions: Session[];
 }
 
+export function isInRange(key: string, time: number): boolean {
+  const [start = 0, bits = 0] = key.split('+').map(Number);
+  return time >= start && time < start + 2 ** bits;
+}
+
 /**
  * Halves time until each part is small enough, newest first. Every process gets the same ranges without talking to
  * the others, and a new session disturbs only its own.

@@ -37,13 +37,15 @@ function filesIn(folder: string): { name: string; path: string; age: number; siz
 
 /** Where the shards of one set of data folders live. */
 export class ShardFolder {
+  /** Shared by every history. */
+  readonly root: string;
   readonly path: string;
   /** Whether this process has taken a file away. */
   hasRemoved = false;
 
   constructor(cacheDir: string | undefined, searched: string[]) {
-    const root = cacheDir ?? envPaths('session-lens', { suffix: '' }).cache;
-    this.path = join(root, `v${FORMAT_VERSION}`, digest(searched.toSorted()));
+    this.root = cacheDir ?? envPaths('session-lens', { suffix: '' }).cache;
+    this.path = join(this.root, `v${FORMAT_VERSION}`, digest(searched.toSorted()));
   }
 
   get bytes(): number {
@@ -68,6 +70,13 @@ export class ShardFolder {
   remove(path: string): void {
     this.hasRemoved = true;
     attempt(() => rmSync(path, { force: true }));
+  }
+
+  /** Removes an index's shards for every set of data folders. */
+  removeEverywhere(index: IndexName): void {
+    for (const folder of filesIn(dirname(this.path))) {
+      for (const { name, path } of filesIn(folder.path)) if (SHARD_NAME.exec(name)?.[1] === index) this.remove(path);
+    }
   }
 
   /** Removes what killed writers and older formats left, and the shards of data folders that nothing has opened for a month. */

@@ -7,6 +7,7 @@ import type { IndexName } from './build-shard';
 import { ChangedSessions } from './changed-sessions';
 import { isDeleted } from './deleted-sessions';
 import { IndexView, Slice } from './index-view';
+import type { Supplier } from './indexes/meaning';
 import { splitByTime, type TimeRange } from './ranges';
 import { type Builder, SavedShards } from './saved-shards';
 import { DamagedShardError, type Shard } from './shard';
@@ -34,9 +35,10 @@ export class ShardedIndex {
   #retired: Shard[] = [];
   #users = 0;
 
-  constructor(name: IndexName, folder: ShardFolder, reader: Reader, build: Builder) {
-    this.#changed = new ChangedSessions(name, reader, (shard) => this.#retire(shard));
-    this.#saved = new SavedShards(name, folder, build, (shard) => this.#retire(shard));
+  constructor(name: IndexName, folder: ShardFolder, reader: Reader, build: Builder, supply: Supplier) {
+    const supplied: Builder = (job, urgent) => build({ ...job, supplies: supply(job.sessions) }, urgent);
+    this.#changed = new ChangedSessions(name, reader, supply, (shard) => this.#retire(shard));
+    this.#saved = new SavedShards(name, folder, supplied, (shard) => this.#retire(shard));
   }
 
   get saveFailure(): string | undefined {

@@ -22,6 +22,7 @@ export function historyOf({ dataDir, extraDataDir = [], cacheDir }: CommonOption
 }
 
 function showProgress(progress?: Progress): void {
+  if (progress?.notice) console.error(printable(progress.notice));
   if (!process.stderr.isTTY) return;
   const text = progress?.total ? describeProgress(progress) : '';
   process.stderr.write(`\r\x1b[K${text}`);

@@ -65,6 +65,11 @@ export class History {
     return this.#client.ask(places, name, question, options);
   }
 
+  /** For when answers differ though the history is the same. */
+  announceChange(): void {
+    this.#changed.fire();
+  }
+
   /** With no argument, goes back to the user's own history. */
   async open(other?: OtherHistory): Promise<void> {
     await this.#state.update(OTHER_KEY, other);

@@ -17,6 +17,8 @@ import { sessionSentences, sessionStory } from './insights/story';
 import { sessionSynopsis } from './insights/synopsis';
 import { sessionActivity, sessionErrors, toolJourney } from './insights/timeline';
 import { subscribeSession, subscribeTokens } from './live/subscribe';
+import { similarSessions } from './meaning/similar-sessions';
+import { disableSemantic, enableSemantic, semanticState } from './meaning/switch';
 import { grep } from './search/grep';
 import { pastFixes } from './search/past-fixes';
 import { search } from './search/search';
@@ -73,6 +75,9 @@ export const tools = {
 export const commands = {
   ...tools,
   export: exportSession,
+  'similar-sessions': similarSessions,
+  'enable-semantic': enableSemantic,
+  'disable-semantic': disableSemantic,
   sql,
   audit,
   storage,
@@ -99,6 +104,7 @@ export const catalogue = {
   'find-in-session': findInSession,
   'local-file': localFile,
   'full-output': fullOutput,
+  'semantic-state': semanticState,
   'past-fixes': pastFixes,
   'file-lens': fileLens,
   'edit-origins': editOrigins,

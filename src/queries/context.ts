@@ -14,13 +14,15 @@ import type { Hit } from './search/hits';
 import type { TaskRunner } from './tasks';
 
 export interface Progress {
-  activity: 'indexing' | 'scanning' | 'following' | 'hashing';
-  /** In sessions, or in bytes when hashing. */
+  activity: 'indexing' | 'scanning' | 'following' | 'hashing' | 'downloading';
+  /** In sessions, or in bytes when hashing or downloading. */
   done: number;
   total: number;
   /** Found since the last report. */
   hits?: Hit[];
   events?: object[];
+  /** To be shown even where progress is not. */
+  notice?: string;
 }
 
 export interface RunOptions {

@@ -17,7 +17,7 @@ export interface TaskRunner {
   run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    options: { urgent: boolean; signal?: AbortSignal },
+    options: { urgent: boolean; signal?: AbortSignal; isSlow?: boolean },
   ): Promise<TaskOutput<Name>>;
   /** Runs SQL on a thread of its own, which the signal ends. */
   runStatement(job: StatementJob, supply: AsyncSupply, signal: AbortSignal): Promise<StatementOutcome>;

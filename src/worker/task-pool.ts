@@ -29,12 +29,16 @@ export class TaskPool implements TaskRunner {
   readonly #idle: Thread<TaskThread>[] = [];
   readonly #queue: Waiting[] = [];
   readonly #statements: StatementRunner;
+  /** Slow tasks hold a thread for many seconds, so they get threads of their own and no query waits behind them. */
+  readonly #slowOptions: PoolOptions;
+  #slowPool: TaskPool | undefined;
   #ownThread: TaskThread | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor({ script, includeOwnThread = !script }: PoolOptions = {}) {
     this.#script = script;
     this.#statements = new StatementRunner(script);
+    this.#slowOptions = { script, includeOwnThread };
     this.#maxThreads = script ? Math.min(availableParallelism(), MAX_THREADS) - Number(includeOwnThread) : 0;
     const reader = new Reader();
     if (includeOwnThread) this.#ownThread = { run: (name, input) => runTask(name, input, reader) };
@@ -43,8 +47,9 @@ export class TaskPool implements TaskRunner {
   run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    { urgent, signal }: { urgent: boolean; signal?: AbortSignal },
+    { urgent, signal, isSlow }: Parameters<TaskRunner['run']>[2],
   ): Promise<TaskOutput<Name>> {
+    if (isSlow) return (this.#slowPool ??= new TaskPool(this.#slowOptions)).run(name, input, { urgent, signal });
     return new Promise((resolve, reject) => {
       const start = async (runner: TaskThread): Promise<TaskOutput<Name>> => {
         signal?.throwIfAborted();
@@ -59,6 +64,7 @@ export class TaskPool implements TaskRunner {
 
   close(): void {
     this.#statements.close();
+    this.#slowPool?.close();
     this.#queue.length = 0;
     clearTimeout(this.#idleTimer);
     for (const thread of this.#threads) thread.end();

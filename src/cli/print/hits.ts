@@ -5,7 +5,8 @@ import { groupBy } from '../../shared/collections';
 import { formatDay, oneLine } from '../../shared/format';
 import { styled } from '../terminal';
 
-function highlighted({ snippet, highlights }: Hit): string {
+function highlighted({ snippet, highlights, similarity }: Hit): string {
+  if (similarity !== undefined) return `${styled('dim', '(by meaning)')} ${printable(snippet)}`;
   const cuts = [0, ...highlights.flat(), snippet.length];
   const pieces = cuts.slice(1).map((end, index) => printable(snippet.slice(cuts[index], end)));
   return pieces.map((piece, index) => (index % 2 === 1 ? styled('yellow', piece) : piece)).join('');

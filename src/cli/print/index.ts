@@ -34,6 +34,10 @@ const PRINTERS: { [Name in PrintedName]: (answer: Answer<Name>) => string } = {
   search: printHits,
   'agent-search': printRankedSessions,
   grep: printHits,
+  'similar-sessions': printHits,
+  'enable-semantic': ({ model, folder }) =>
+    `Search by meaning is on, with ${model} in ${printable(folder)}.\nThe first "search --mode hybrid" indexes your sessions, which can take minutes.`,
+  'disable-semantic': () => 'Search by meaning is off. Its model and index have been removed.',
   'file-history': printFileHistory,
   blame: printBlame,
   'file-impact': printFileTotals,

@@ -5,7 +5,7 @@ import type { SessionLink } from '../../shared/links';
 import { fileName } from '../../shared/paths';
 import type { Hit } from '../../queries/search/hits';
 import { asLabel } from '../text';
-import { type Found, HIT_ICONS, linkTo, type Search } from './run-search';
+import { type Found, HIT_ICONS, iconOf, linkTo, MEANING_ICON, type Search } from './run-search';
 
 /** Each row does one of these when chosen, or nothing if it only informs. */
 export interface Row extends vscode.QuickPickItem {
@@ -13,6 +13,7 @@ export interface Row extends vscode.QuickPickItem {
   /** Replaces what is typed. */
   type?: Search;
   showAll?: boolean;
+  enableMeaning?: boolean;
 }
 
 export const REMOVE_BUTTON = { iconPath: new vscode.ThemeIcon('close'), tooltip: 'Remove' };
@@ -35,7 +36,7 @@ export function rememberedRows(title: string, icon: string, searches: Search[]):
 }
 
 /** A row for each session, which opens its best hit, and a row for each hit beneath. */
-export function hitRows({ hits, pattern }: Found): Row[] {
+function sessionRows(hits: Hit[], pattern: Found['pattern']): Row[] {
   return [...groupBy(hits, ({ sessionId }) => sessionId).values()].flatMap((own) => {
     const { title, directory, time } = own[0] as Hit;
     const inside = own.filter(({ kind }) => kind !== 'title');
@@ -44,7 +45,7 @@ export function hitRows({ hits, pattern }: Found): Row[] {
       separator(),
       row(HIT_ICONS.title, title, { description, open: linkTo(inside[0] ?? (own[0] as Hit), pattern) }),
       ...inside.map((hit): Row => {
-        const { label, ...rest } = row(hit.failed ? 'error' : HIT_ICONS[hit.kind], hit.snippet);
+        const { label, ...rest } = row(iconOf(hit), hit.snippet);
         return {
           ...rest,
           label: INDENT + label,
@@ -56,12 +57,28 @@ export function hitRows({ hits, pattern }: Found): Row[] {
   });
 }
 
-export function noMatchRows({ query, mode }: Search, { suggestion }: Found): Row[] {
+/** Hits by meaning get a section of their own, so that their arrival moves none of the rows above. */
+export function hitRows({ hits, pattern }: Found): Row[] {
+  const byWords = hits.filter(({ similarity }) => similarity === undefined);
+  const shown = new Set(byWords.map(({ sessionId }) => sessionId));
+  const byMeaning = sessionRows(
+    hits.filter(({ sessionId }) => !shown.has(sessionId)),
+    pattern,
+  );
+  return [...sessionRows(byWords, pattern), ...byMeaning.map((own, at) => (at === 0 ? separator('by meaning') : own))];
+}
+
+export const OFFER_MEANING = row(MEANING_ICON, 'Search by meaning too…', {
+  description: 'With a small model that runs on this machine',
+  enableMeaning: true,
+});
+
+export function noMatchRows({ query, mode }: Search, { suggestion, hits }: Found): Row[] {
   return [
     ...(suggestion
       ? [row('lightbulb', `Search for "${suggestion}" instead`, { type: { query: suggestion, mode } })]
       : []),
     ...(mode === 'words' ? [row('quote', 'Scan for the exact text', { type: { query, mode: 'exact' } })] : []),
-    row('circle-slash', 'No matches'),
+    ...(hits.length === 0 ? [row('circle-slash', 'No matches')] : []),
   ];
 }

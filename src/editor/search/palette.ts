@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { formatCount } from '../../shared/format';
 import { parseLink } from '../../shared/links';
@@ -6,7 +7,8 @@ import { isCancellation, runCommand, showFailure } from '../commands';
 import type { History } from '../history';
 import { Latest } from '../waiting';
 import { completionRows, filterRows } from './completions';
-import { hitRows, noMatchRows, rememberedRows, type Row, row, separator } from './palette-items';
+import { isMeaningOn, withMeaning } from './meaning';
+import { hitRows, noMatchRows, OFFER_MEANING, rememberedRows, type Row, row, separator } from './palette-items';
 import type { RememberedSearches } from './remembered';
 import { type Found, runSearch, type Search } from './run-search';
 
@@ -14,6 +16,10 @@ const SHOWN = { limit: 20, perSession: 3, partial: true };
 const REST_MS = 1000;
 /** A spinner that flashed on every key would be worse than none. */
 const BUSY_AFTER_MS = 150;
+/** The model holds the thread that the next keystroke needs, so it waits for a pause in typing. */
+const MEANING_AFTER_MS = 120;
+/** With fewer hits than this, search by meaning is offered. */
+const FEW_HITS = 3;
 const MODES = {
   words: { title: 'Search Sessions', placeholder: 'Words, "a phrase", -excluded, role:user, or a copied link' },
   exact: { title: 'Search Sessions for Exact Text', placeholder: 'Text, punctuation included' },
@@ -41,9 +47,13 @@ export class SearchPalette {
   #isOpen = true;
   #listsFilters = false;
   #running: Promise<void> = Promise.resolve();
+  readonly #meaningIsOn: Promise<boolean>;
+  /** The search whose rows include hits by meaning. */
+  #blended = '';
 
   constructor(history: History, remembered: RememberedSearches, showAll: (search: Search) => unknown) {
     [this.#history, this.#remembered, this.#showAll] = [history, remembered, showAll];
+    this.#meaningIsOn = isMeaningOn(history).catch(() => false);
     const picker = this.#picker;
     const listener = history.onDidChange(() => this.#again.request());
     picker.onDidChangeValue(() => this.#update());
@@ -104,14 +114,23 @@ export class SearchPalette {
       if (!search.query) this.#setRows(this.#openingRows());
       else if (leading.length > 0 && !link) this.#setRows(leading);
       else {
-        const show = (found: Found, isFinal: boolean): void =>
-          this.#setRows([...leading, ...this.#rowsOf(found, isFinal)]);
+        const blends = search.mode === 'words' && !link && (await this.#meaningIsOn);
+        const offers = search.mode === 'words' && !link && !blends;
+        const show = (found: Found, isFinal: boolean): void => {
+          const offer = offers && isFinal && found.hits.length < FEW_HITS ? [OFFER_MEANING] : [];
+          this.#setRows([...leading, ...this.#rowsOf(found, isFinal), ...offer]);
+        };
+        // A repeat must not take the hits by meaning away for a moment, since one of them may be selected.
+        const isRepeat = blends && this.#blended === search.query && this.#answered === JSON.stringify(search);
         const found = await runSearch(this.#history, search, {
           ...SHOWN,
           signal,
-          onFound: (partial) => show(partial, false),
+          onFound: (partial) => isRepeat || show(partial, false),
         });
-        show(found, true);
+        if (!isRepeat) show(found, !blends);
+        const blending = blends ? this.#blend(search, found, signal).then((all) => all && show(all, true)) : undefined;
+        // Enter waits for meaning only when there is nothing else to open.
+        if (found.hits.length === 0) await blending;
         if (found.progress) this.#again.request();
       }
     } catch (error) {
@@ -121,6 +140,19 @@ export class SearchPalette {
     } finally {
       clearTimeout(busy);
       if (!signal.aborted) this.#picker.busy = false;
+    }
+  }
+
+  /** Undefined once it is no longer wanted. */
+  async #blend({ query }: Search, found: Found, signal: AbortSignal): Promise<Found | undefined> {
+    try {
+      await delay(MEANING_AFTER_MS, undefined, { signal });
+      const all = await withMeaning(this.#history, query, found, { ...SHOWN, signal });
+      this.#blended = query;
+      if (all.isIndexingMeaning) this.#again.request();
+      return all;
+    } catch (error) {
+      return signal.aborted ? undefined : { ...found, warnings: [...found.warnings, (error as Error).message] };
     }
   }
 
@@ -142,7 +174,7 @@ export class SearchPalette {
       ...hitRows(found),
       separator(),
       ...(hits.length > 0 ? [row('list-tree', 'Show all results', { showAll: true })] : []),
-      ...(hits.length > 0
+      ...(hits.some(({ similarity }) => similarity === undefined)
         ? []
         : state
           ? [row('loading~spin', state)]
@@ -210,11 +242,12 @@ export class SearchPalette {
 
   #choose(chosen: Row | undefined): void {
     if (chosen?.type) return this.#type(chosen.type);
-    if (!chosen?.open && !chosen?.showAll) return;
+    if (!chosen?.open && !chosen?.showAll && !chosen?.enableMeaning) return;
     const search = this.#search;
     if (!parseLink(search.query)) this.#remembered.noteUse(search);
     this.#picker.hide();
     if (chosen.open) runCommand('openSession', chosen.open);
+    else if (chosen.enableMeaning) runCommand('enableSemantic', search);
     else this.#showAll(search);
   }
 }

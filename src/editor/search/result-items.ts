@@ -6,7 +6,7 @@ import { formatAge, formatCount, formatDateTime, oneLine } from '../../shared/fo
 import type { Pattern } from '../../shared/matching';
 import { fileName } from '../../shared/paths';
 import { commandFor } from '../commands';
-import { HIT_ICONS, linkTo } from './run-search';
+import { describeHit, HIT_ICONS, iconOf, linkTo } from './run-search';
 
 export interface ResultItem extends vscode.TreeItem {
   children?: ResultItem[];
@@ -39,8 +39,8 @@ function hitItem(hit: Hit & { steps?: Step[] }, pattern: Pattern | undefined): R
       label: shift ? `…${snippet.slice(cut).replace(/^[\udc00-\udfff]/, ' ')}` : snippet,
       highlights: highlights.map(([start, end]) => [start - shift, end - shift]),
     },
-    tooltip: `${snippet}\n${hit.tool ?? hit.kind} · ${formatDateTime(hit.time)}`,
-    iconPath: new vscode.ThemeIcon(hit.failed ? 'error' : HIT_ICONS[hit.kind]),
+    tooltip: `${snippet}\n${describeHit(hit)} · ${formatDateTime(hit.time)}`,
+    iconPath: new vscode.ThemeIcon(iconOf(hit)),
     command: commandFor('openSession', linkTo(hit, pattern)),
     children: steps.map((step) => stepItem(hit.sessionId, step)),
     collapsibleState: steps.length > 0 ? Expanded : None,
@@ -49,12 +49,13 @@ function hitItem(hit: Hit & { steps?: Step[] }, pattern: Pattern | undefined): R
 
 export function resultItems(hits: Hit[], pattern: Pattern | undefined): ResultItem[] {
   return [...groupBy(hits, ({ sessionId }) => sessionId)].map(([sessionId, own]) => {
-    const { title, directory, time } = own[0] as Hit;
+    const { title, directory, time, similarity } = own[0] as Hit;
+    const amount = similarity === undefined ? formatCount(own.length) : 'by meaning';
     return {
       id: sessionId,
       sessionId,
       label: oneLine(title),
-      description: oneLine(`${formatCount(own.length)} · ${fileName(directory)} · ${formatAge(time, 'short')}`),
+      description: oneLine(`${amount} · ${fileName(directory)} · ${formatAge(time, 'short')}`),
       iconPath: new vscode.ThemeIcon(HIT_ICONS.title),
       contextValue: 'result',
       collapsibleState: Expanded,

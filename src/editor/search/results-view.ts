@@ -5,15 +5,18 @@ import { isCancellation, registerCommands, runCommand, setContext } from '../com
 import type { History } from '../history';
 import { asLabel } from '../text';
 import { Latest } from '../waiting';
+import { isMeaningOn, withMeaning } from './meaning';
 import { type ResultItem, resultItems } from './result-items';
 import { type Found, runSearch, type Search } from './run-search';
 
 const VIEW_ID = 'sessionLens.results';
 const MAX_HITS = 1000;
+const MAX_SIMILAR = 20;
 const REST_MS = 1500;
 
 interface Inquiry {
   subject: string;
+  whenEmpty?: string;
   /** Cheap enough to repeat whenever history changes. */
   isLive: boolean;
   run(signal: AbortSignal, onFound: (found: Found) => void): Promise<Found>;
@@ -49,8 +52,12 @@ export class ResultsView {
   }
 
   showSearch(search: Search): Promise<void> {
-    const run: Inquiry['run'] = (signal, onFound) =>
-      runSearch(this.#history, search, { limit: MAX_HITS, signal, onFound });
+    const run: Inquiry['run'] = async (signal, onFound) => {
+      const found = await runSearch(this.#history, search, { limit: MAX_HITS, signal, onFound });
+      if (search.mode !== 'words' || !(await isMeaningOn(this.#history))) return found;
+      onFound(found);
+      return withMeaning(this.#history, search.query, found, { limit: MAX_HITS, signal });
+    };
     return this.#start({ subject: search.query, isLive: search.mode === 'words', run });
   }
 
@@ -64,6 +71,22 @@ export class ResultsView {
       return { ...found, pattern: { terms } };
     };
     return this.#start({ subject: selection, isLive: true, run });
+  }
+
+  async showSimilar(sessionId: string): Promise<void> {
+    const { session } = await this.#history.ask('session-details', { sessionId });
+    const run: Inquiry['run'] = (signal, onFound) =>
+      this.#history.ask(
+        'similar-sessions',
+        { sessionId, limit: MAX_SIMILAR },
+        { signal, onProgress: (progress) => onFound({ hits: [], progress, warnings: [] }) },
+      );
+    return this.#start({
+      subject: `Like ${session.title}`,
+      whenEmpty: 'No session is like this one.',
+      isLive: true,
+      run,
+    });
   }
 
   dispose(): void {
@@ -121,7 +144,10 @@ export class ResultsView {
     this.#items = resultItems(hits, pattern);
     const count = `${hits.length < MAX_HITS ? '' : 'The first '}${plural(hits.length, 'result')} in ${plural(this.#items.length, 'session')}`;
     const none = `No session has "${oneLine(this.#inquiry?.subject ?? '', 60)}".${suggestion ? ` Try "${suggestion}".` : ''}`;
-    this.#view.message = asLabel([state ?? (hits.length > 0 ? count : none), ...warnings].join(' '), 600);
+    this.#view.message = asLabel(
+      [state ?? (hits.length > 0 ? count : (this.#inquiry?.whenEmpty ?? none)), ...warnings].join(' '),
+      600,
+    );
     this.#changed.fire();
   }
 

@@ -14,6 +14,7 @@ export interface Found {
   suggestion?: string;
   /** How far a scan or the first index has got, until it is done. */
   progress?: { done: number; total: number };
+  isIndexingMeaning?: boolean;
   warnings: string[];
 }
 
@@ -49,14 +50,25 @@ export async function runSearch(history: History, { query, mode }: Search, optio
 
 /** Where a hit is, and what to highlight there. */
 export function linkTo(
-  { sessionId, messageId, part, snippet, highlights }: Hit,
+  { sessionId, messageId, part, snippet, highlights, similarity }: Hit,
   pattern: Pattern | undefined,
 ): SessionLink {
+  if (similarity !== undefined) return { sessionId, messageId, part };
   const matched = highlights.map(([start, end]) =>
     exactPattern(snippet.slice(start, end), '').source.replaceAll(' ', '\\s+'),
   );
   return { sessionId, messageId, part, pattern: pattern ?? { source: matched.join('|'), flags: '' } };
 }
+
+export function describeHit({ tool, kind, similarity }: Hit): string {
+  return `${tool ?? kind}${similarity === undefined ? '' : ' · by meaning'}`;
+}
+
+export function iconOf({ failed, kind, similarity }: Hit): string {
+  return failed ? 'error' : similarity === undefined ? HIT_ICONS[kind] : MEANING_ICON;
+}
+
+export const MEANING_ICON = 'compass';
 
 export const HIT_ICONS: Record<Hit['kind'], string> = {
   title: 'comment-discussion',

@@ -19,6 +19,7 @@ export const hitSchema = z.object({
   title: z.string(),
   directory: z.string(),
   time: z.number(),
+  similarity: z.number().optional().describe('Only on a hit found by meaning: how close it is, up to 1'),
 });
 
 export type Hit = z.infer<typeof hitSchema>;

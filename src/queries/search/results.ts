@@ -1,5 +1,9 @@
 import type { Hit } from './hits';
 
+export function keyOf({ sessionId, messageId, part }: Hit): string {
+  return `${sessionId} ${messageId} ${part}`;
+}
+
 /** Gathers hits in order of rank until there are enough. */
 export class Results {
   readonly hits: Hit[] = [];
@@ -23,7 +27,7 @@ export class Results {
   }
 
   add(hit: Hit): void {
-    const key = `${hit.sessionId} ${hit.messageId} ${hit.part}`;
+    const key = keyOf(hit);
     if (this.room === 0 || !this.accepts(hit.sessionId) || this.#seen.has(key)) return;
     this.#seen.add(key);
     this.#counts.set(hit.sessionId, (this.#counts.get(hit.sessionId) ?? 0) + 1);

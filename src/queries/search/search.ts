@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import type { Term } from '../../shared/matching';
+import { fuse } from '../meaning/fusion';
+import { searchByMeaning } from '../meaning/meaning-search';
 import { defineQuery, InputError } from '../query';
 import { inFolders, limitField, projectField } from '../scope';
+import { withFileFilter } from './candidates';
 import { resolveFilters } from './filters';
 import { hitSchema } from './hits';
 import { readingsOf } from './reading';
@@ -18,6 +21,7 @@ export const search = defineQuery({
   examples: ["'retry backoff role:user'", '\'"connection reset" is:error after:7d\' --project .'],
   input: z.object({
     query: z.string().max(MAX_QUERY_CHARACTERS).describe('Words, "phrases", -excluded, and filters such as role:user'),
+    mode: z.enum(['words', 'hybrid']).default('words').describe('hybrid adds hits by meaning, after enable-semantic'),
     project: projectField,
     limit: limitField(20),
     perSession: z.number().int().min(0).default(0).describe('At most this many hits from one session; 0 for no limit'),
@@ -29,10 +33,11 @@ export const search = defineQuery({
     terms: z.array(z.object({ words: z.array(z.string()), prefix: z.boolean() })).describe('How the query was read'),
     suggestion: z.string().optional().describe('A near spelling, when nothing matched'),
     searched: z.number().describe('Sessions that the index covered'),
+    searchedByMeaning: z.number().optional().describe('Sessions that the meaning index covered, if it was used'),
     total: z.number().describe('Sessions in all'),
   }),
 
-  async run({ query, project, limit, perSession, near, partial }, context) {
+  async run({ query, mode, project, limit, perSession, near, partial }, context) {
     const parsed = parseQuery(query);
     if (parsed.required.length + parsed.excluded.length + Object.keys(parsed.filters).length === 0) {
       if (!query.trim()) throw new InputError('The query is empty.');
@@ -55,7 +60,14 @@ export const search = defineQuery({
           results.hits.length === 0 && searched === total && !context.masksSecrets
             ? nearSpelling(view, query, parsed.required)
             : undefined;
-        return { hits: results.hits, terms, suggestion, searched, total };
+        const answer = { hits: results.hits, terms, suggestion, searched, total };
+        if (mode === 'words') return answer;
+        const meant = await searchByMeaning(context, parsed, withFileFilter(view, filters), partial);
+        return {
+          ...answer,
+          hits: fuse(results.hits, meant.hits, limit, perSession),
+          searchedByMeaning: meant.searched,
+        };
       },
       partial,
     );

@@ -29,7 +29,7 @@ export const maintainCache = defineQuery({
 
   async run(_, { services, listing, report }) {
     await services.cache.maintain(listing, INDEX_NAMES, (index, done, total) => {
-      if (index === 'words') report({ activity: 'indexing', done, total });
+      if (index === 'words' || index === 'meaning') report({ activity: 'indexing', done, total });
     });
     return {};
   },

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { provideMeaningModel } from '../../scripts/support/meaning-model';
+import { projectRoot } from '../../scripts/support/project';
+import { Lens } from '../../src/queries/lens';
+import { TaskPool } from '../../src/worker/task-pool';
+import type { Facts } from './generator/facts';
+
+const MEMORY_SAMPLE_MS = 200;
+const QUERIES = [
+  'the time the socket kept dropping',
+  'why is the build so slow',
+  'users cannot sign in after the upgrade',
+  'a test that fails only sometimes',
+  'wrong value returned by a function',
+  'rename a type everywhere',
+  'the file could not be read',
+  'show a better error message',
+  'data lost when saving twice',
+];
+
+interface Figure {
+  name: string;
+  value: number;
+  unit: 'ms' | 'MB';
+  target?: number;
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Needs a build in dist/. Empty where the model cannot be had. */
+export async function measureMeaning(history: { dataDir: string; cacheDir: string; facts: Facts }): Promise<Figure[]> {
+  const { dataDir, cacheDir, facts } = history;
+  const from = await provideMeaningModel();
+  if (!from) return [];
+  const tasks = new TaskPool({ script: join(projectRoot, 'dist/worker.js') });
+  const lens = new Lens({ folders: [dataDir], discover: false, cacheDir }, tasks);
+  const similar = (onProgress?: (progress: { done: number }) => void) =>
+    lens.ask('similar-sessions', { sessionId: facts.typicalSessionId }, { onProgress });
+  const search = (query: string) => timed(() => lens.ask('search', { query, mode: 'hybrid' }));
+
+  const before = process.memoryUsage.rss();
+  let peak = before;
+  const sampler = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), MEMORY_SAMPLE_MS);
+  try {
+    await lens.ask('disable-semantic', {});
+    await lens.ask('enable-semantic', { from });
+    const start = performance.now();
+    let firstShard = 0;
+    const indexing = await timed(() => similar(({ done }) => done > 0 && (firstShard ||= performance.now() - start)));
+    const memory = (peak - before) / 1e6;
+
+    await lens.ask('search', { query: 'warm' }); // the words index is measured elsewhere
+    const first = await search('load the model');
+    const times: number[] = [];
+    for (const query of QUERIES) times.push(await search(query));
+    const median = times.sort((a, b) => a - b)[Math.floor(times.length / 2)]!;
+    return [
+      { name: 'Index by meaning', value: indexing, unit: 'ms', target: 60_000 },
+      { name: 'Index by meaning, until the newest sessions are searchable', value: firstShard, unit: 'ms' },
+      { name: 'Index by meaning, added memory', value: memory, unit: 'MB' },
+      { name: 'First hybrid search, which loads the model', value: first, unit: 'ms' },
+      { name: 'Hybrid search', value: median, unit: 'ms', target: 100 },
+      { name: 'Similar sessions', value: await timed(similar), unit: 'ms' },
+    ];
+  } finally {
+    clearInterval(sampler);
+    await lens.ask('disable-semantic', {});
+    lens.close();
+    tasks.close();
+  }
+}
