@@ -18,7 +18,9 @@ export class Lens {
 
   constructor({ cacheDir, ...places }: LensOptions, tasks: TaskRunner) {
     const history = new History(places);
-    const cache = new Cache(history, cacheDir, (job, urgent) => tasks.run('buildShard', job, { urgent, isSlow: job.index === 'meaning' }));
+    const cache = new Cache(history, cacheDir, (job, urgent) =>
+      tasks.run('buildShard', job, { urgent, isSlow: job.index === 'meaning' }),
+    );
     this.#services = { history, cache, tasks, cwd: process.cwd() };
   }
 
