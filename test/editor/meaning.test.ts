@@ -34,7 +34,7 @@ describe.skipIf(!model)('search by meaning', () => {
     await editor.quickPick.option('Search by meaning too').waitFor();
     await editor.screenshot('meaning-offer');
     await editor.quickPick.choose('Search by meaning too');
-    const dialog = editor.page.getByRole('dialog');
+    const dialog = editor.page.locator('.monaco-dialog-box');
     await expect.poll(() => dialog.innerText()).toContain('Xenova/all-MiniLM-L6-v2 (24 MB');
     await editor.screenshot('meaning-consent');
     await dialog.getByRole('button', { name: 'Use a Folder' }).click();

@@ -117,7 +117,7 @@ export class SearchPalette {
         const blends = search.mode === 'words' && !link && (await this.#meaningIsOn);
         const offers = search.mode === 'words' && !link && !blends;
         const show = (found: Found, isFinal: boolean): void => {
-          const offer = offers && isFinal && found.hits.length < FEW_HITS ? [OFFER_MEANING] : [];
+          const offer = offers && isFinal && !found.progress && found.hits.length < FEW_HITS ? [OFFER_MEANING] : [];
           this.#setRows([...leading, ...this.#rowsOf(found, isFinal), ...offer]);
         };
         // A repeat must not take the hits by meaning away for a moment, since one of them may be selected.
