@@ -45,7 +45,7 @@ describe.skipIf(!model)('search by meaning', () => {
   });
 
   test('adds its hits below those of words, and leaves the selection alone', async () => {
-    await search('websocket connection');
+    await search('connection closes');
     await editor.quickPick.option('Our websocket connection').waitFor();
     await editor.page.keyboard.press('ArrowDown');
     await expect.poll(labels).toContain('Idle clients time out');

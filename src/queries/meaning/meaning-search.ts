@@ -10,7 +10,7 @@ import { embeddedIn, hitsOf, type HitWithText, type Match } from './embedded';
 import { rankWithWords } from './fusion';
 import { IS_OFF } from './switch';
 
-/** Below this, a text is as likely to be unrelated as not. */
+/** Unrelated texts seldom reach this, and a higher bar starts to lose right answers. */
 const MIN_SIMILARITY = 0.35;
 /** Everything is somewhat close to everything, so a longer list would only add noise. */
 const MOST_HITS = 30;
