@@ -2,8 +2,10 @@
 // DATA_FOLDER holds dev.json. WORK_FOLDER keeps the histories and their indexes, which take minutes to build.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { Lens } from '../../src/queries/lens';
 import { distinct } from '../../src/shared/collections';
+import { runsOf } from '../../src/shared/words';
 import { TaskPool } from '../../src/worker/task-pool';
 import { ScriptedHistory } from '../support/scripted-history';
 
@@ -28,6 +30,16 @@ function writeHistory(dataDir: string, docs: Text[]): void {
   history.close();
 }
 
+/** The yardstick: SQLite's BM25, where any word may match. The product's word search wants them all. */
+function bm25On(docs: Text[]) {
+  const sqlite = new DatabaseSync(':memory:');
+  sqlite.exec('CREATE VIRTUAL TABLE docs USING fts5(id UNINDEXED, text)');
+  const insert = sqlite.prepare('INSERT INTO docs VALUES (?, ?)');
+  for (const { id, text } of docs) insert.run(id, text);
+  const select = sqlite.prepare('SELECT id FROM docs WHERE docs MATCH ? ORDER BY rank LIMIT 5');
+  return (query: string): string[] => select.all(`"${runsOf(query).join('" OR "')}"`).map(({ id }) => id);
+}
+
 for (const set of onlySet ? [onlySet] : distinct(data.docs.map((doc) => doc.set))) {
   const dataDir = join(workFolder, set);
   const inSet = (text: Text) => text.set === set;
@@ -35,15 +47,17 @@ for (const set of onlySet ? [onlySet] : distinct(data.docs.map((doc) => doc.set)
   const lens = new Lens({ folders: [dataDir], discover: false, cacheDir: join(dataDir, 'cache') }, new TaskPool());
   await lens.ask('enable-semantic', {});
   const queries = data.queries.filter(inSet);
-  for (const mode of ['words', 'hybrid'] as const) {
+  const product = (mode: 'words' | 'hybrid') => async (query: string) =>
+    (await lens.ask('search', { query, mode })).hits.map(({ directory }) => directory.slice(1));
+  const methods = { bm25: bm25On(data.docs.filter(inSet)), words: product('words'), hybrid: product('hybrid') };
+  for (const [name, search] of Object.entries(methods)) {
     const found: boolean[] = [];
     for (const { text, relevant } of queries) {
-      const { hits } = await lens.ask('search', { query: text, mode });
-      found.push(hits.slice(0, 5).some(({ directory }) => relevant.includes(directory.slice(1))));
+      found.push((await search(text)).slice(0, 5).some((id) => relevant.includes(id)));
     }
     const recall = (own: boolean[]) => `${(own.filter(Boolean).length / own.length).toFixed(3)} of ${own.length}`;
     const half = (parity: number) => recall(found.filter((_, index) => index % 2 === parity));
-    console.log(`${set} ${mode}: tuning half ${half(0)}, held-out half ${half(1)}, all ${recall(found)}`);
+    console.log(`${set} ${name}: tuning half ${half(0)}, held-out half ${half(1)}, all ${recall(found)}`);
   }
   lens.close();
 }
