@@ -3,7 +3,7 @@ import { provideMeaningModel } from '../../scripts/support/meaning-model';
 import { projectRoot } from '../../scripts/support/project';
 import { Lens } from '../../src/queries/lens';
 import { TaskPool } from '../../src/worker/task-pool';
-import type { Facts } from './generator/facts';
+import { type Measurement, megabytes, ms, type Subject } from './measurement';
 
 const MEMORY_SAMPLE_MS = 200;
 const QUERIES = [
@@ -18,13 +18,6 @@ const QUERIES = [
   'data lost when saving twice',
 ];
 
-interface Figure {
-  name: string;
-  value: number;
-  unit: 'ms' | 'MB';
-  target?: number;
-}
-
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();
@@ -32,8 +25,7 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Needs a build in dist/. Empty where the model cannot be had. */
-export async function measureMeaning(history: { dataDir: string; cacheDir: string; facts: Facts }): Promise<Figure[]> {
-  const { dataDir, cacheDir, facts } = history;
+export async function measureMeaning({ dataDir, cacheDir, facts }: Subject): Promise<Measurement[]> {
   const from = await provideMeaningModel();
   if (!from) return [];
   const tasks = new TaskPool({ script: join(projectRoot, 'dist/worker.js') });
@@ -59,12 +51,12 @@ export async function measureMeaning(history: { dataDir: string; cacheDir: strin
     for (const query of QUERIES) times.push(await search(query));
     const median = times.sort((a, b) => a - b)[Math.floor(times.length / 2)]!;
     return [
-      { name: 'Index by meaning', value: indexing, unit: 'ms', target: 60_000 },
-      { name: 'Index by meaning, until the newest sessions are searchable', value: firstShard, unit: 'ms' },
-      { name: 'Index by meaning, added memory', value: memory, unit: 'MB' },
-      { name: 'First hybrid search, which loads the model', value: first, unit: 'ms' },
-      { name: 'Hybrid search', value: median, unit: 'ms', target: 100 },
-      { name: 'Similar sessions', value: await timed(similar), unit: 'ms' },
+      ms('Index by meaning', indexing, 60_000),
+      ms('Index by meaning, until the newest sessions are searchable', firstShard),
+      megabytes('Index by meaning, added memory', memory),
+      ms('First hybrid search, which loads the model', first),
+      ms('Hybrid search', median, 100),
+      ms('Similar sessions', await timed(similar)),
     ];
   } finally {
     clearInterval(sampler);
