@@ -3,7 +3,7 @@ import { provideMeaningModel } from '../../scripts/support/meaning-model';
 import { projectRoot } from '../../scripts/support/project';
 import { Lens } from '../../src/queries/lens';
 import { TaskPool } from '../../src/worker/task-pool';
-import { type Measurement, megabytes, ms, type Subject } from './measurement';
+import { each, type Measurement, megabytes, ms, quantile, type Subject, timed } from './measurement';
 
 const MEMORY_SAMPLE_MS = 200;
 const QUERIES = [
@@ -17,12 +17,6 @@ const QUERIES = [
   'show a better error message',
   'data lost when saving twice',
 ];
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** Needs a build in dist/. Empty where the model cannot be had. */
 export async function measureMeaning({ dataDir, cacheDir, facts }: Subject): Promise<Measurement[]> {
@@ -47,9 +41,7 @@ export async function measureMeaning({ dataDir, cacheDir, facts }: Subject): Pro
 
     await lens.ask('search', { query: 'warm' }); // the words index is measured elsewhere
     const first = await search('load the model');
-    const times: number[] = [];
-    for (const query of QUERIES) times.push(await search(query));
-    const median = times.sort((a, b) => a - b)[Math.floor(times.length / 2)]!;
+    const median = quantile(await each(QUERIES, search), 0.5);
     return [
       ms('Index by meaning', indexing, 60_000),
       ms('Index by meaning, until the newest sessions are searchable', firstShard),
