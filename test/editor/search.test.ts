@@ -37,7 +37,12 @@ test('groups hits by session in its own order, whatever the order of the words',
   await search('quantity ignores car');
   await expect
     .poll(labels)
-    .toEqual(['Fix cart total quantity bug', 'The cart total ignores quantity. Please fix it.', 'Show all results']);
+    .toEqual([
+      'Fix cart total quantity bug',
+      'The cart total ignores quantity. Please fix it.',
+      'Show all results',
+      'Search by meaning too…',
+    ]);
   await editor.quickPick.input.fill('discount');
   await expect
     .poll(async () => (await labels()).slice(0, 2))

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { provideMeaningModel } from '../../../scripts/support/meaning-model';
+import { print } from '../../../src/cli/print';
 import type { Question } from '../../../src/queries/catalogue';
 import { wordsOf } from '../../../src/shared/words';
 import { type Layout, LAYOUTS } from '../../support/scripted-history';
@@ -127,6 +128,13 @@ describe.skipIf(!from)('with the real model', () => {
       { sessionId: alike.id, snippet: 'Clients lose their connection when idle' },
     ]);
     expect((await lens.ask('similar-sessions', { sessionId: socket.id, project: 'blog' })).hits).toEqual([]);
+  });
+
+  test('marks its hits on the command line', async () => {
+    const { lens } = await enabled();
+    expect(print('enable-semantic', await lens.ask('enable-semantic', {}))).toContain('is on, with Xenova');
+    const found = await lens.ask('search', { query: PARAPHRASE, mode: 'hybrid' });
+    expect(print('search', found)).toContain(`(by meaning) ${SOCKET[1]}`);
   });
 
   test('turns off without a trace, and on again', async () => {
