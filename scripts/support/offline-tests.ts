@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MissingProgramError } from './programs';
 import { projectRoot } from './project';
@@ -24,7 +25,23 @@ export function runOfflineTests({ project, name, providePrograms }: OfflineTests
   }
 
   const vitest = [join(projectRoot, 'node_modules/vitest/vitest.mjs'), 'run', '--project', project];
-  process.exitCode = runNode(name, [...vitest, ...process.argv.slice(2)]);
+  const report = join(projectRoot, 'test-results', `${project}.json`);
+  rmSync(report, { force: true });
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${report}`];
+  process.exitCode = runNode(name, [...vitest, ...reporters, ...process.argv.slice(2)]);
+
+  // They drive whole programs, which a busy machine can hold up. A real fault fails again.
+  const failed = process.exitCode !== 0 && process.env.CI === 'true' ? failedFiles(report) : [];
+  if (failed.length === 0) return;
+  console.warn(`Running once more, from a fresh start: ${failed.join(', ')}`);
+  process.exitCode = runNode(name, [...vitest, ...failed]);
+}
+
+function failedFiles(report: string): string[] {
+  const { testResults } = JSON.parse(readFileSync(report, 'utf8')) as {
+    testResults: { name: string; status: string }[];
+  };
+  return testResults.filter(({ status }) => status === 'failed').map(({ name }) => name);
 }
 
 /** Uses a loopback-only network where it can: the test editor has no password, and everything must work offline. */

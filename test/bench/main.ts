@@ -11,6 +11,7 @@ import { measureEditor } from './editor';
 import { provideHistory } from './histories';
 import type { Measurement } from './measurement';
 import { measureMcp } from './mcp';
+import { measureMeaning } from './meaning';
 import { measurePeers } from './peers';
 import { measureQueries } from './queries';
 import { measureSql } from './sql';
@@ -22,6 +23,7 @@ const SUITES = {
   editor: measureEditor,
   mcp: measureMcp,
   sql: measureSql,
+  meaning: measureMeaning,
 };
 
 const { suites, histories, seed, folder } = new Command('npm run bench --')

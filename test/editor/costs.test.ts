@@ -91,7 +91,9 @@ test('leads from a bar to its day', async () => {
   // The fourth bar from the right, of thirty, beside an axis about 50 pixels wide.
   await canvas.click({ position: { x: width - ((width - 50) * 3.5) / 30, y: 100 } });
   await expect.poll(() => page().getByLabel('First day').inputValue()).toBe(DEAR_DAY);
+  await expect.poll(() => figure('Recorded cost')).toBe('$51.00');
   await page().getByRole('button', { name: 'Back' }).click();
+  await expect.poll(() => figure('Recorded cost')).toBe('$70.00');
 });
 
 test('leads in three clicks from a day to the turn that cost the money', async () => {

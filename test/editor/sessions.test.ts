@@ -76,8 +76,8 @@ test('filters by state, model and title, and says when nothing is left', async (
 
 test('gives the first prompt, files and open todos in a tooltip', async () => {
   await expect.poll(rows).toContain('Tax rules');
-  await session('Add discount codes').hover({ position: { x: 80, y: 10 } });
-  const tooltip = () => editor.page.locator('.workbench-hover').innerText();
+  const hover = await editor.tooltipOf(session('Add discount codes'));
+  const tooltip = () => hover.innerText();
   await expect
     .poll(tooltip)
     .toMatch(/Add discount codes to the cart[^]*sonnet-mock[^]*src\/cart\.ts \+2 −2[^]*Run the tests/);

@@ -49,8 +49,9 @@ async function expectOnlyText(place, text: string) {
 test('stays text in the tree and its tooltip', async () => {
   const row = editor.treeItem(/trap/);
   await expectOnlyText(row, TITLE);
-  await row.hover({ position: { x: 80, y: 10 } });
-  await expectOnlyText(editor.page.locator('.workbench-hover'), `${TITLE} <script>`);
+  // The cost comes last, and redraws the row.
+  await editor.treeItem(/\$1\.00/).waitFor();
+  await expectOnlyText(await editor.tooltipOf(row), `${TITLE} <script>`);
 });
 
 test('stays text in the transcript, which has a strict policy', async () => {

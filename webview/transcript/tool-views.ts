@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Edit, FilePart, Todo, ToolPart } from '../../src/opencode/model';
 import { type DiffLine, linesBetween, linesOfPatch } from '../../src/shared/diff-lines';
-import { isOpenTodo } from '../../src/shared/labels';
+import { isOpenTodo, STORED_APART } from '../../src/shared/labels';
 import { shortenPath } from '../../src/shared/paths';
 import { icon, joined, link, notices } from '../shared/element';
 import { ansi } from './ansi';
@@ -50,10 +50,13 @@ export function checklist(todos: Todo[]): TemplateResult {
   </ul>`;
 }
 
-export function attachment(scope: Scope, { name, mime, path, dataUrl }: FilePart): TemplateResult {
+export function attachment(scope: Scope, { name, mime, path, dataUrl, storedApart }: FilePart): TemplateResult {
   return html`<figure class="attachment">
     ${dataUrl?.startsWith('data:image/') ? html`<img src=${dataUrl} alt="Attached image" />` : nothing}
-    <figcaption>${icon('attach')} ${path ? pathLink(scope, path) : name} <span class="muted">${mime}</span></figcaption>
+    <figcaption>
+      ${icon('attach')} ${path ? pathLink(scope, path) : name}
+      <span class="muted">${joined(mime, storedApart && STORED_APART)}</span>
+    </figcaption>
   </figure>`;
 }
 

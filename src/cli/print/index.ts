@@ -1,5 +1,5 @@
 import type { Answer, CommandName } from '../../queries/catalogue';
-import { printable } from '../terminal';
+import { printable } from '../../opencode/printable';
 import { printDocument } from '../terminal';
 import { printBlame, printFileHistory, printFileTotals } from './files';
 import { printHits, printRankedSessions } from './hits';

@@ -14,8 +14,8 @@ const THEME_MARKS = {
   highContrast: { workbench: 'hc-black', webview: 'vscode-high-contrast' },
   highContrastLight: { workbench: 'hc-light', webview: 'vscode-high-contrast-light' },
 };
-const PALETTE_ATTEMPTS = 20;
-const PALETTE_ATTEMPT_MS = 3_000;
+const ATTEMPTS = 20;
+const ATTEMPT_MS = 3_000;
 
 export type ThemeKind = keyof typeof THEME_MARKS;
 
@@ -65,6 +65,17 @@ export class Editor {
   /** The labels of the rows that a view has scrolled into sight. */
   rowsOf(viewTitle: string): Promise<string[]> {
     return this.view(viewTitle).getByRole('treeitem').locator('.label-name').allInnerTexts();
+  }
+
+  /** Tries again if the tree is redrawn under the pointer, which closes a tooltip. */
+  async tooltipOf(row: Locator): Promise<Locator> {
+    const tooltip = this.page.locator('.workbench-hover');
+    for (let attempt = 1; ; attempt++) {
+      await this.page.mouse.move(700, 5);
+      await row.hover({ position: { x: 80, y: 10 } });
+      await this.page.waitForTimeout(ATTEMPT_MS / 2);
+      if ((await tooltip.isVisible()) || attempt === ATTEMPTS) return tooltip;
+    }
   }
 
   async chooseInMenu(target: Locator, title: string): Promise<void> {
@@ -142,7 +153,7 @@ export class Editor {
     const { input, options, widget } = this.quickPick;
     const exactLabel = this.page.locator('.label-name').getByText(label, { exact: true });
     const row = options.filter({ has: exactLabel }).first();
-    const patience = { timeout: PALETTE_ATTEMPT_MS };
+    const patience = { timeout: ATTEMPT_MS };
     for (let attempt = 1; ; attempt++) {
       try {
         if (await widget.isVisible()) await input.press('Escape', patience);
@@ -151,7 +162,7 @@ export class Editor {
         await row.waitFor(patience);
         break;
       } catch (error) {
-        if (attempt === PALETTE_ATTEMPTS) throw new Error(`The palette never offered "${label}".`, { cause: error });
+        if (attempt === ATTEMPTS) throw new Error(`The palette never offered "${label}".`, { cause: error });
       }
     }
     await row.click();
