@@ -65,22 +65,23 @@ export async function shardBytes(
   markers: string[],
   supplies: MeaningSupplies | undefined,
 ): Promise<[bytes: Uint8Array, isComplete: boolean]> {
-  const { schema, finish = '' } = INDEXES[index];
+  const { schema } = INDEXES[index];
   const shard = new Connection(await loadEngine());
   try {
-    shard.runScript(`PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
+    shard.runScript(`PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
       CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, json TEXT)`);
-    const add = INDEXES[index].start(shard, supplies);
+    const writer = INDEXES[index].start(shard, supplies);
     const records: SessionRecord[] = [];
     for await (const { session, messages, failure } of sessions) {
       const slot = records.length;
       const sources = session.copies.map(({ source }) => source);
       records.push({ id: session.id, marker: markers[slot] ?? '', sources, skipped: skippedRowsOf(messages), failure });
       shard.run('INSERT INTO fingerprints VALUES (?, ?)', [slot, JSON.stringify(fingerprintsOf(messages))]);
-      await add(slot, session, messages);
+      await writer.add(slot, session, messages);
     }
     shard.run('INSERT INTO records VALUES (?)', [JSON.stringify(records)]);
-    shard.runScript(`COMMIT; ${finish}`);
+    writer.finish?.();
+    shard.runScript('COMMIT');
     return [shard.export(), records.every(({ failure }) => !failure)];
   } finally {
     shard.close();

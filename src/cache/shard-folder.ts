@@ -7,7 +7,7 @@ import { DAY } from '../shared/format';
 import type { IndexName } from './build-shard';
 
 /** Raise it whenever a reader, the tokenizer or an index would store something different. */
-const FORMAT_VERSION = 4;
+const FORMAT_VERSION = 5;
 const SHARD_NAME = /^([a-z]+)_(\d+\+\d+)_[0-9a-f]{16}\.db(\.\d+)?$/;
 const VERSION_NAME = /^v(\d+)$/;
 const FOLDER_NAME = /^[0-9a-f]{16}$/;

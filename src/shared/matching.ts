@@ -1,5 +1,5 @@
 import { entryOf } from './collections';
-import { fold, isUnspaced, piecesOf, type Word, wordsOf } from './words';
+import { fold, isUnspaced, piecesOf, STRETCH, type Word, wordsOf } from './words';
 
 /** A word, or words that must follow one another. */
 export interface Term {
@@ -21,8 +21,6 @@ export function termOf(text: string, prefix: boolean): Term | undefined {
   return previous && previous.end > last.start ? { words: words.slice(0, -1), prefix: false } : { words, prefix: true };
 }
 
-/** No word crosses the end of a stretch, so each can be split alone. */
-const STRETCH = /[A-Za-z0-9\x80-\uffff]+/g;
 const IN_STRETCH = /[A-Za-z0-9\x80-\uffff]/;
 const cluesByTerm = new WeakMap<Term, RegExp>();
 

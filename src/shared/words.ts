@@ -17,6 +17,9 @@ const CASE_CHANGE = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 /** Longer runs are encoded data, not identifiers. */
 const LONGEST_IDENTIFIER = 64;
 
+/** No word crosses the end of a stretch, so each can be split alone. */
+export const STRETCH = /[A-Za-z0-9\x80-\uffff]+/g;
+
 export interface Word {
   /** Without case or accents. */
   text: string;

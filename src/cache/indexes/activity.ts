@@ -77,29 +77,31 @@ export const activityIndex: IndexDefinition = {
   depth: 'content',
   schema: `CREATE TABLE facts (slot INTEGER PRIMARY KEY, json TEXT);
            CREATE TABLE calls (slot INTEGER PRIMARY KEY, json TEXT); ${TOUCHES_SCHEMA}; ${OUTLINES_SCHEMA}`,
-  start: (shard) => (slot, session, messages) => {
-    const calls = messages.flatMap((message) => {
-      const { createdAt, provider = 'unknown', model = 'unknown', agent = 'unknown' } = message;
-      return callsOf(message).map(({ tool, status, edits = [] }): StoredCall => {
-        const { added, removed } = linesChanged(message.undone ? [] : edits);
-        return [
-          createdAt,
-          tool,
-          status === 'failed' ? 1 : 0,
-          provider,
-          model,
-          agent,
-          copyMark(message),
-          added,
-          removed,
-        ];
+  start: (shard) => ({
+    add(slot, session, messages) {
+      const calls = messages.flatMap((message) => {
+        const { createdAt, provider = 'unknown', model = 'unknown', agent = 'unknown' } = message;
+        return callsOf(message).map(({ tool, status, edits = [] }): StoredCall => {
+          const { added, removed } = linesChanged(message.undone ? [] : edits);
+          return [
+            createdAt,
+            tool,
+            status === 'failed' ? 1 : 0,
+            provider,
+            model,
+            agent,
+            copyMark(message),
+            added,
+            removed,
+          ];
+        });
       });
-    });
-    shard.run('INSERT INTO facts VALUES (?, ?)', [slot, JSON.stringify(factsOf(session, messages))]);
-    shard.run('INSERT INTO calls VALUES (?, ?)', [slot, JSON.stringify(calls)]);
-    insertTouches(shard, slot, messages);
-    insertOutline(shard, slot, messages);
-  },
+      shard.run('INSERT INTO facts VALUES (?, ?)', [slot, JSON.stringify(factsOf(session, messages))]);
+      shard.run('INSERT INTO calls VALUES (?, ?)', [slot, JSON.stringify(calls)]);
+      insertTouches(shard, slot, messages);
+      insertOutline(shard, slot, messages);
+    },
+  }),
 };
 
 export function readFacts(view: IndexView): [Session, SessionFacts][] {

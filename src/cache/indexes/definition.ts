@@ -8,11 +8,12 @@ export interface IndexDefinition {
   /** A session may be spread over several shards, each with some of its messages. */
   isDivisible?: boolean;
   schema: string;
-  /** Returns the function that adds one session. A session's `slot` is its number within the shard. */
-  start(
-    shard: Connection,
-    supplies?: MeaningSupplies,
-  ): (slot: number, session: Session, messages: Message[]) => void | Promise<void>;
-  /** SQL to run once every session is in. */
-  finish?: string;
+  start(shard: Connection, supplies?: MeaningSupplies): ShardWriter;
+}
+
+export interface ShardWriter {
+  /** A session's `slot` is its number within the shard. */
+  add(slot: number, session: Session, messages: Message[]): void | Promise<void>;
+  /** Called once every session is in. */
+  finish?(): void;
 }

@@ -46,19 +46,21 @@ export const meaningIndex: IndexDefinition = {
       const { Embedder } = await import('../meaning/embedder');
       return bytesOf(await (await Embedder.in(modelPath)).embed(text));
     };
-    return async (slot, session, messages) => {
-      for (const { kind, text, place } of gistOf(session, messages)) {
-        const { message, part = null, answeredBy } = place ?? {};
-        const { provider = '', model = '', agent = '' } = answeredBy ?? {};
-        const hash = createHash('sha1').update(text).digest('base64');
-        const vector = (await earlier).get(hash) ?? (await embed(text));
-        shard.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)', [
-          ...[slot, kind, message?.createdAt ?? session.updatedAt, message ? copyMark(message) : 0],
-          ...[message?.id ?? null, part, `${provider}/${model}`.toLowerCase(), agent.toLowerCase(), hash, vector],
-        ]);
-      }
-      // Otherwise a build that is under way would go on, and save its shard afterwards.
-      if (!existsSync(modelPath)) throw new Error('Search by meaning was turned off.');
+    return {
+      async add(slot, session, messages) {
+        for (const { kind, text, place } of gistOf(session, messages)) {
+          const { message, part = null, answeredBy } = place ?? {};
+          const { provider = '', model = '', agent = '' } = answeredBy ?? {};
+          const hash = createHash('sha1').update(text).digest('base64');
+          const vector = (await earlier).get(hash) ?? (await embed(text));
+          shard.run('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0)', [
+            ...[slot, kind, message?.createdAt ?? session.updatedAt, message ? copyMark(message) : 0],
+            ...[message?.id ?? null, part, `${provider}/${model}`.toLowerCase(), agent.toLowerCase(), hash, vector],
+          ]);
+        }
+        // Otherwise a build that is under way would go on, and save its shard afterwards.
+        if (!existsSync(modelPath)) throw new Error('Search by meaning was turned off.');
+      },
     };
   },
 };

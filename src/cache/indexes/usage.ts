@@ -58,29 +58,31 @@ type StoredRequest = [number, string, string, string, number, number, number, nu
 export const usageIndex: IndexDefinition = {
   depth: 'usage',
   schema: 'CREATE TABLE usage (slot INTEGER PRIMARY KEY, unattributed REAL, requests TEXT)',
-  start: (shard) => (slot, session, messages) => {
-    const stored = messages
-      .flatMap((message) => requestOf(message) ?? [])
-      .map((r): StoredRequest => [
-        r.time,
-        r.provider,
-        r.model,
-        r.agent,
-        r.cost,
-        r.input,
-        r.output,
-        r.reasoning,
-        r.cacheRead,
-        r.cacheWrite,
-        r.isCompaction ? 1 : 0,
-        r.copyMark,
+  start: (shard) => ({
+    add(slot, session, messages) {
+      const stored = messages
+        .flatMap((message) => requestOf(message) ?? [])
+        .map((r): StoredRequest => [
+          r.time,
+          r.provider,
+          r.model,
+          r.agent,
+          r.cost,
+          r.input,
+          r.output,
+          r.reasoning,
+          r.cacheRead,
+          r.cacheWrite,
+          r.isCompaction ? 1 : 0,
+          r.copyMark,
+        ]);
+      shard.run('INSERT INTO usage VALUES (?, ?, ?)', [
+        slot,
+        unattributedCost(session, messages),
+        JSON.stringify(stored),
       ]);
-    shard.run('INSERT INTO usage VALUES (?, ?, ?)', [
-      slot,
-      unattributedCost(session, messages),
-      JSON.stringify(stored),
-    ]);
-  },
+    },
+  }),
 };
 
 function decode([unattributed, json]: [number, string]): SessionUsage {

@@ -1,12 +1,13 @@
 // Asks the words index which passages may match, best first.
 import type { IndexView, Slice } from '../../cache/index-view';
-import { PASSAGES_PER_SLOT, type Tier } from '../../cache/indexes/words';
+import type { Tier } from '../../cache/indexes/words';
+import { type Counts, Postings } from '../../cache/words/postings';
 import type { Session } from '../../opencode/model';
 import { entryOf, sumOf } from '../../shared/collections';
 import { DAY } from '../../shared/format';
 import type { SessionTest } from '../scope';
 import type { Filters } from './filters';
-import { matchExpression, type Shortcut, shortcutFor } from './match-expression';
+import { matchesIn } from './matches';
 import type { Reading } from './reading';
 
 /** Ranking stops at about this many matches, newest first, and goes on only if more hits are wanted. */
@@ -23,15 +24,22 @@ export interface Candidate {
 }
 
 type Row = [
-  id: number,
+  number: number,
+  slot: number,
   messageId: string,
   part: number,
   kind: string,
-  length: number,
   time: number,
   copyMark: number,
-  matchInfo: Uint8Array | null,
 ];
+
+/** The matches in one slice. */
+interface Found {
+  slice: Slice;
+  postings: Postings;
+  counts: Counts[];
+  rows: Row[];
+}
 
 export function lift(time: number, isNearby: boolean): number {
   return (1 + RECENCY.lift * 2 ** (-Math.max(0, Date.now() - time) / RECENCY.halfLife)) * (isNearby ? NEARBY_LIFT : 1);
@@ -59,53 +67,34 @@ function maskOf(slice: Slice, filters: Filters): string {
   );
 }
 
-function rowsOf(slice: Slice, tier: Tier, match: string, filters: Filters): Row[] {
+function findIn(slice: Slice, tier: Tier, reading: Reading, filters: Filters): Found | undefined {
   const mask = maskOf(slice, filters);
-  if (!mask) return [];
-  const conditions = filters.conditions.map(({ sql }) => ` AND ${sql}`).join('');
-  const columns = 'id, message_id, part, kind, length, time, copy_mark';
-  const isWanted = (id: string): string => `substr(?, ${id} / ${PASSAGES_PER_SLOT} + 1, 1) = '1'`;
-  const sql = match
-    ? `SELECT ${columns}, matchinfo(${tier}, 'x') FROM ${tier} CROSS JOIN passages ON id = docid WHERE ${tier} MATCH ? AND ${isWanted('docid')}`
-    : `SELECT ${columns}, NULL FROM passages WHERE tier = ? AND ${isWanted('id')}`;
-  return slice.shard.rows<Row>(sql + conditions, [
-    match || tier,
-    mask,
-    ...filters.conditions.flatMap(({ parameters }) => parameters),
-  ]);
-}
-
-function hasFew({ shard }: Slice, tier: Tier, { match, few }: Shortcut): boolean {
-  const sql = `SELECT docid FROM ${tier} WHERE ${tier} MATCH ? LIMIT 1 OFFSET ?`;
-  return shard.rows(sql, [match, few]).length === 0;
-}
-
-/** FTS4 gives three numbers for each phrase: hits in the row, hits in the shard, and rows with a hit. */
-function numbersOf(matchInfo: Uint8Array | null | undefined): Uint32Array {
-  return matchInfo ? new Uint32Array(matchInfo.buffer, matchInfo.byteOffset, matchInfo.length / 4) : new Uint32Array();
+  if (!mask) return undefined;
+  const postings = Postings.of(slice.shard, tier);
+  const { passages, counts } = matchesIn(postings, reading);
+  if (passages.length === 0) return undefined;
+  const rows = slice.shard.json<Row[]>(
+    `SELECT json_group_array(json_array(number, slot, message_id, part, kind, time, copy_mark))
+     FROM json_each(?) CROSS JOIN passages ON tier = ? AND number = value
+     WHERE substr(?, slot + 1, 1) = '1' ${filters.conditions.map(({ sql }) => `AND ${sql}`).join(' ')}`,
+    [JSON.stringify(passages), tier, mask, ...filters.conditions.flatMap(({ parameters }) => parameters)],
+  );
+  return rows.length > 0 ? { slice, postings, counts, rows } : undefined;
 }
 
 /** BM25 with the statistics of these shards summed. */
-function scorer(found: [Slice, Row[]][], tier: Tier): (row: Row) => number {
-  const sizes = found.map(
-    ([{ shard }]) =>
-      shard.rows<[number, number]>('SELECT passages, length FROM sizes WHERE tier = ?', [tier])[0] ?? [0, 0],
-  );
-  const passages = sumOf(sizes, ([count = 0]) => count);
-  const averageLength = sumOf(sizes, ([, length = 0]) => length) / passages || 1;
-  const perShard = found.map(([, rows]) => numbersOf(rows[0]?.[7]));
-  // Some shards may have been asked without the last word.
-  const phrases = perShard.length > 0 ? Math.min(...perShard.map(({ length }) => length / 3)) : 0;
-  const rarity = Array.from({ length: phrases }, (_, phrase) => {
-    const holding = sumOf(perShard, (numbers) => numbers[phrase * 3 + 2] ?? 0);
+function scorer(found: Found[]): (own: Found, row: Row) => number {
+  const passages = sumOf(found, ({ postings }) => postings.passages);
+  const averageLength = sumOf(found, ({ postings }) => postings.lengthOf()) / passages;
+  const rarity = (found[0]?.counts ?? []).map((_, term) => {
+    const holding = sumOf(found, ({ counts }) => counts[term]?.size ?? 0);
     return Math.log(1 + (passages - holding + 0.5) / (holding + 0.5));
   });
-  return ([, , , kind, length, , , matchInfo]) => {
-    if (!matchInfo) return 1;
-    const numbers = numbersOf(matchInfo);
-    const norm = BM25.k1 * (1 - BM25.b + (BM25.b * length) / averageLength);
-    const score = rarity.reduce((sum, weight, phrase) => {
-      const hits = numbers[phrase * 3] ?? 0;
+  return ({ postings, counts }, [number, , , , kind]) => {
+    if (rarity.length === 0) return 1;
+    const norm = BM25.k1 * (1 - BM25.b + (BM25.b * postings.lengthOf(number)) / averageLength);
+    const score = rarity.reduce((sum, weight, term) => {
+      const hits = counts[term]?.get(number) ?? 0;
       return sum + (weight * hits * (BM25.k1 + 1)) / (hits + norm);
     }, 0);
     return score * (KIND_WEIGHTS[kind] ?? 1);
@@ -120,24 +109,22 @@ export function* candidatesOf(
   filters: Filters,
   isNearby: SessionTest,
 ): Generator<Candidate[]> {
-  const match = matchExpression(reading);
-  const shortcut = shortcutFor(reading);
-  let found: [Slice, Row[]][] = [];
+  let found: Found[] = [];
   for (const slice of view.slices) {
-    const rows = rowsOf(slice, tier, shortcut && hasFew(slice, tier, shortcut) ? shortcut.match : match, filters);
-    if (rows.length > 0) found.push([slice, rows]);
-    if (slice !== view.slices.at(-1) && sumOf(found, ([, { length }]) => length) < RANKED_AT_ONCE[tier]) {
+    const own = findIn(slice, tier, reading, filters);
+    if (own) found.push(own);
+    if (slice !== view.slices.at(-1) && sumOf(found, ({ rows }) => rows.length) < RANKED_AT_ONCE[tier]) {
       yield [];
       continue;
     }
 
-    const scoreOf = scorer(found, tier);
-    const ranked = found.flatMap(([{ sessions }, rows]) =>
-      rows.flatMap((row) => {
-        const [id, messageId, part, , , time, copyMark] = row;
-        const session = sessions[Math.floor(id / PASSAGES_PER_SLOT)] as Session;
+    const scoreOf = scorer(found);
+    const ranked = found.flatMap((own) =>
+      own.rows.flatMap((row) => {
+        const [, slot, messageId, part, , time, copyMark] = row;
+        const session = own.slice.sessions[slot] as Session;
         if (view.isDuplicate(copyMark, session)) return [];
-        return { session, messageId, part, time, score: scoreOf(row) * lift(time, isNearby(session)) };
+        return { session, messageId, part, time, score: scoreOf(own, row) * lift(time, isNearby(session)) };
       }),
     );
     yield ranked.sort((a, b) => b.score - a.score || b.time - a.time);

@@ -1,14 +1,13 @@
 // Spares an exact scan the messages that the words index shows cannot match.
 import type { IndexView, Slice } from '../../cache/index-view';
-import { PASSAGES_PER_SLOT, TIERS } from '../../cache/indexes/words';
+import { TIER_NAMES } from '../../cache/indexes/words';
 import { splitByTime } from '../../cache/ranges';
 import type { Shard } from '../../cache/shard';
+import { Postings } from '../../cache/words/postings';
 import type { Session } from '../../opencode/model';
 import { entryOf } from '../../shared/collections';
 import type { Context } from '../context';
-import { phrase } from './match-expression';
 import { mayMatch, meeting, type Need } from './required-text';
-import { allWordsOf, wordsHolding } from './vocabulary';
 
 /** A fragment of more words than this, in one shard, is taken to be everywhere. */
 const MOST_WORDS = 1000;
@@ -19,12 +18,6 @@ export function isWorthNarrowing({ listing, services }: Context, need: Need): bo
   const saved = new Set(services.cache.folder.list('words').map(({ rangeKey }) => rangeKey));
   const missing = splitByTime(listing.sessions).filter(({ key }) => !saved.has(key));
   return saved.size > 0 && missing.length <= MOST_MISSING_SHARDS && meeting(need, () => new Set()) !== undefined;
-}
-
-function passagesMatching(shard: Shard, match: string): Set<number> {
-  const inTier = (tier: string): number[] =>
-    shard.json<number[]>(`SELECT json_group_array(docid) FROM ${tier} WHERE ${tier} MATCH ?`, [match]);
-  return new Set(match ? Object.keys(TIERS).flatMap(inTier) : []);
 }
 
 export class Narrowing {
@@ -61,17 +54,17 @@ export class Narrowing {
   }
 
   #messagesBySlot(shard: Shard): Map<number, Set<string>> | undefined {
-    let allWords: Buffer[] | undefined;
-    const passages = meeting(this.#need, (fragment) => {
-      if (fragment.startsWith(' ')) return passagesMatching(shard, phrase([fragment.trim()], !fragment.endsWith(' ')));
-      const words = wordsHolding((allWords ??= allWordsOf(shard)), fragment, MOST_WORDS);
-      return words && passagesMatching(shard, words.map((word) => phrase([word])).join(' OR '));
-    });
-    if (!passages) return undefined;
     const bySlot = new Map<number, Set<string>>();
-    const sql = 'SELECT passages.id, message_id FROM json_each(?) CROSS JOIN passages ON passages.id = value';
-    for (const [id, messageId] of shard.rows<[number, string]>(sql, [JSON.stringify([...passages])]))
-      entryOf(bySlot, Math.floor(id / PASSAGES_PER_SLOT), () => new Set()).add(messageId);
+    for (const tier of TIER_NAMES) {
+      const passages = meeting(this.#need, (fragment) => {
+        const counts = Postings.of(shard, tier).holding(fragment, fragment.startsWith(' ') ? Infinity : MOST_WORDS);
+        return counts && new Set(counts.keys());
+      });
+      if (!passages) return undefined;
+      const sql = 'SELECT slot, message_id FROM json_each(?) CROSS JOIN passages ON tier = ? AND number = value';
+      for (const [slot, messageId] of shard.rows<[number, string]>(sql, [JSON.stringify([...passages]), tier]))
+        entryOf(bySlot, slot, () => new Set()).add(messageId);
+    }
     return bySlot;
   }
 }

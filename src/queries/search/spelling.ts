@@ -1,9 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import type { IndexView } from '../../cache/index-view';
-import { groupBy, sumOf } from '../../shared/collections';
+import { TIER_NAMES } from '../../cache/indexes/words';
+import { fragmentOf, Postings } from '../../cache/words/postings';
+import { distinct, groupBy, sumOf } from '../../shared/collections';
 import type { Term } from '../../shared/matching';
 import { isUnspaced, wordsOf } from '../../shared/words';
-import { isIndexed, passagesWith, wordsLike } from './vocabulary';
 
 const SHORTEST_CORRECTED = 4;
 const MOST_CORRECTED = 4;
@@ -17,13 +18,32 @@ function slipsBetween(word: string, other: string): number {
   return edits === 2 && letters(word) === letters(other) ? 1 : edits;
 }
 
-function correct(view: IndexView, word: string): string | undefined {
+/** At least the words that start with the same letter as `word`, and are up to two edits from it. */
+function wordsLike(postings: Postings, word: string): string[] {
+  const [initial = '', ...rest] = word;
+  // Two edits leave one of three parts untouched.
+  const parts = [0, 1, 2].map((third) =>
+    rest.slice((third * rest.length) / 3, ((third + 1) * rest.length) / 3).join(''),
+  );
+  const words: string[] = [];
+  for (const list of postings.listsFrom(initial)) {
+    for (const part of parts.filter(Boolean)) {
+      for (let at = list.indexOf(part); at >= 0; at = list.indexOf(part, at))
+        words.push(list.slice(list.lastIndexOf(' ', at) + 1, (at = list.indexOf(' ', at))));
+    }
+  }
+  return words;
+}
+
+function correct(indexes: Postings[], word: string): string | undefined {
   const slack = word.length < 5 ? 1 : 2;
-  const near = view.slices.flatMap(({ shard }) =>
-    wordsLike(shard, word, slack).flatMap((other) => {
-      const slips = slipsBetween(word, other);
-      return slips <= slack ? { other, slips, shard } : [];
-    }),
+  const near = indexes.flatMap((postings) =>
+    distinct(wordsLike(postings, word).filter(({ length }) => Math.abs(length - word.length) <= slack)).flatMap(
+      (other) => {
+        const slips = slipsBetween(word, other);
+        return slips <= slack ? { other, slips, postings } : [];
+      },
+    ),
   );
   const fewest = near.reduce((least, { slips }) => Math.min(least, slips), slack);
   const nearest = groupBy(
@@ -33,7 +53,10 @@ function correct(view: IndexView, word: string): string | undefined {
   const [best] = [...nearest]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MOST_COMPARED)
-    .map(([other, places]) => ({ other, count: sumOf(places, ({ shard }) => passagesWith(shard, other)) }))
+    .map(([other, places]) => ({
+      other,
+      count: sumOf(places, ({ postings }) => postings.holding(fragmentOf(other, false)).size),
+    }))
     .sort((a, b) => b.count - a.count);
   return best?.other;
 }
@@ -46,10 +69,13 @@ export function nearSpelling(view: IndexView, query: string, terms: Term[]): str
     )
     .filter(({ word }) => word.length >= SHORTEST_CORRECTED && !isUnspaced(word));
   if (words.length > MOST_CORRECTED) return undefined;
-  const unknown = words.filter(({ word, prefix }) => !view.slices.some(({ shard }) => isIndexed(shard, word, prefix)));
+  const indexes = view.slices.flatMap(({ shard }) => TIER_NAMES.map((tier) => Postings.of(shard, tier)));
+  const unknown = words.filter(({ word, prefix }) =>
+    indexes.every((own) => own.holding(fragmentOf(word, prefix)).size === 0),
+  );
   let corrected = query;
   for (const { text, start, end } of wordsOf(query).reverse()) {
-    const better = unknown.some(({ word }) => word === text) && correct(view, text);
+    const better = unknown.some(({ word }) => word === text) && correct(indexes, text);
     if (better) corrected = corrected.slice(0, start) + better + corrected.slice(end);
   }
   return corrected === query ? undefined : corrected;

@@ -11,7 +11,7 @@ const awkward = fc.constantFrom(...'aZ9 "“”-*:()\\_éßİ\u0301ﬁ½㈠価�
 const anyText = fc.oneof(fc.string({ unit: awkward }), fc.string({ unit: 'grapheme' }), fc.string({ unit: 'binary' }));
 const textsOf = (words: { text: string }[]) => words.map(({ text }) => text);
 
-test('words lie in order inside the text, and hold nothing that FTS4 would split at or read as syntax', () => {
+test('words lie in order inside the text, and hold no space or ASCII punctuation', () => {
   fc.assert(
     fc.property(anyText, (text) => {
       let previous = 0;
