@@ -1,4 +1,6 @@
 // Stored JSON has changed shape between releases, so every field is read without trusting its type.
+import { withinLimits } from './json-limits';
+
 export type Fields = Record<string, unknown>;
 
 export function isFields(value: unknown): value is Fields {
@@ -33,7 +35,7 @@ export function instant(value: unknown): number | undefined {
 /** Undefined for text that is not JSON. */
 export function parseJson(json: unknown): unknown {
   try {
-    return typeof json === 'string' ? JSON.parse(json) : undefined;
+    return typeof json === 'string' ? JSON.parse(withinLimits(json)) : undefined;
   } catch {
     return undefined;
   }

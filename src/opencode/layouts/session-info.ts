@@ -1,7 +1,11 @@
+import { clip } from '../../shared/format';
 import { normalizePath } from '../../shared/paths';
 import { type Fields, fields, instant, text } from '../json-values';
 import type { Layout, Project, StoredSession } from '../model';
 import { checkoutOf } from './checkouts';
+
+/** Titles go whole into every list, tab and index. */
+const MAX_TITLE_CHARACTERS = 1000;
 
 /** A session in the shape of legacy files and exports, which table rows are brought into. Undefined if malformed. */
 export function readSessionInfo(
@@ -21,7 +25,7 @@ export function readSessionInfo(
     id,
     source,
     layout,
-    title: text(info.title) || `New session - ${new Date(createdAt).toISOString()}`, // as 1.x names them
+    title: clip(text(info.title) ?? '', MAX_TITLE_CHARACTERS) || `New session - ${new Date(createdAt).toISOString()}`, // as 1.x names them
     parentId: text(info.parentID) || null,
     projectId,
     directory,
