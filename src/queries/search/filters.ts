@@ -20,6 +20,8 @@ const ROLES = new Map<string, Kind[]>([
 ]);
 
 const ROLE_NAMES = [...ROLES.keys()];
+/** Each becomes an SQL condition, and SQLite refuses a thousand. */
+const MAX_FILTERS = 100;
 
 export interface Filters {
   sessions: SessionTest;
@@ -46,6 +48,8 @@ export async function resolveFilters(
   { filters }: ParsedQuery,
   project: string | undefined,
 ): Promise<Filters> {
+  if (Object.values(filters).flat().length > MAX_FILTERS)
+    throw new InputError(`The query has more than ${MAX_FILTERS} filters.`);
   const lower = (values: string[] = []): string[] => values.map((value) => value.toLowerCase());
   const [tools, models, agents, states] = [filters.tool, filters.model, filters.agent, filters.is].map(lower) as [
     string[],
