@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { isAbsent } from '../opencode/errors';
 import type { Listing } from '../opencode/listing';
 import { entryOf } from '../shared/collections';
 import { type Engine, loadEngine } from '../sqlite/connection';
@@ -20,6 +22,8 @@ export class SavedShards {
   readonly #retire: (shard: Shard) => void;
   readonly #open = new Map<string, Shard>();
   readonly #building = new Map<string, Promise<void>>();
+  /** Files that were found damaged, until they are known to have gone. A read-only folder keeps them. */
+  readonly #damaged = new Set<string>();
 
   constructor(index: IndexName, folder: ShardFolder, build: Builder, retire: (shard: Shard) => void) {
     this.#index = index;
@@ -50,7 +54,7 @@ export class SavedShards {
   }
 
   discard(damaged: Shard): void {
-    if (damaged.file) this.#folder.remove(damaged.file);
+    if (damaged.file) this.#removeDamaged(damaged.file);
     for (const [key, shard] of this.#open) if (shard === damaged) this.#put(key, undefined);
   }
 
@@ -94,11 +98,12 @@ export class SavedShards {
     const markers = sessions.map(({ id }) => markerOf.get(id) ?? '');
     const job = { index: this.#index, sessions, markers };
     const file = this.#folder.fileFor(this.#index, key, [sessions.map(({ id }) => id), markers]);
+    if (!existsSync(file)) this.#damaged.delete(file);
     const { bytes, saveFailure } = await this.#build({ ...job, file }, urgent);
     const engine = await loadEngine();
-    this.saveFailure = saveFailure;
-    // Another process may have swept the file away already.
+    // Another process may have swept the file away already, and a full disk can cut it short without an error.
     const saved = bytes ? undefined : this.#openFile(engine, file);
+    this.saveFailure = this.#damaged.has(file) ? 'the disk may be full or read-only' : saveFailure;
     const shard = saved ?? new Shard(engine, bytes ?? ((await this.#build(job, urgent)).bytes as Uint8Array));
     const replaced = this.#open.get(key)?.file;
     if (replaced && replaced !== file) this.#folder.remove(replaced);
@@ -107,11 +112,16 @@ export class SavedShards {
 
   #openFile(engine: Engine, path: string): Shard | undefined {
     try {
-      return new Shard(engine, path);
-    } catch {
-      this.#folder.remove(path);
+      return this.#damaged.has(path) ? undefined : new Shard(engine, path);
+    } catch (error) {
+      if (!isAbsent(error)) this.#removeDamaged(path);
       return undefined;
     }
+  }
+
+  #removeDamaged(path: string): void {
+    this.#damaged.add(path);
+    this.#folder.remove(path);
   }
 
   #put(key: string, shard: Shard | undefined): void {

@@ -1,0 +1,69 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ShardFolder } from '../../../src/cache/shard-folder';
+import { cliOn } from '../../support/cli';
+import { lensOn } from '../../support/lens';
+import { CLI } from '../../support/mcp-client';
+import { temporaryFolder } from '../../support/temporary';
+import { edit, WrittenHistory } from '../../support/written-history';
+import { filesIn } from './histories';
+
+const SESSIONS = 30;
+const history = new WrittenHistory('1.x');
+for (let index = 1; index <= SESSIONS; index++) {
+  history.session(`s${index}`).prompt(`s${index}`, `zanzibar number${index}`);
+  for (let step = 0; step < 4; step++) history.reply(`s${index}`, { cost: index, calls: [edit('a.txt')] });
+}
+const { dataDir } = history.save();
+const EXPECTED = { cost: 2 * SESSIONS * (SESSIONS + 1), input: 400 * SESSIONS, hits: SESSIONS, edited: SESSIONS };
+
+/** One figure or more from each index. */
+async function figuresFrom(cacheDir: string) {
+  const lens = lensOn(dataDir, cacheDir);
+  try {
+    const { total } = await lens.ask('token-usage', {});
+    const { hits } = await lens.ask('search', { query: 'zanzibar', limit: 0 });
+    const { edited } = await lens.ask('file-history', { path: '/work/shop/a.txt' });
+    await lens.settle();
+    return { cost: total.cost, input: total.input, hits: hits.length, edited: edited.length };
+  } finally {
+    lens.close();
+  }
+}
+
+async function filledCache() {
+  const cacheDir = temporaryFolder();
+  expect(await figuresFrom(cacheDir)).toEqual(EXPECTED);
+  return { cacheDir, shards: filesIn(cacheDir).map((path) => ({ path, bytes: readFileSync(path) })) };
+}
+
+test('a damaged shard in a read-only folder is built again in memory', async () => {
+  const { cacheDir, shards } = await filledCache();
+  for (const { path, bytes } of shards) writeFileSync(path, bytes.fill(0xff, 4096, 8192));
+  const remove = vi.spyOn(ShardFolder.prototype, 'remove').mockReturnValue(); // permissions would not stop root
+  onTestFinished(() => remove.mockRestore());
+  expect(await figuresFrom(cacheDir)).toEqual(EXPECTED);
+  expect((await lensOn(dataDir, cacheDir).ask('token-usage', {})).warnings).toEqual([
+    expect.stringContaining(`Cannot save the cache in ${cacheDir}`),
+  ]);
+});
+
+test.skipIf(process.platform === 'win32').each([0, 20, 44])(
+  'on a disk that takes only %i blocks of a file, the answer is right and says so',
+  (blocks) => {
+    const { flags, env } = cliOn(dataDir);
+    // A limit on file size fails as a full disk does, once its signal is ignored.
+    const ignoreSignal = ['--import', 'data:text/javascript,process.on("SIGXFSZ", () => {})'];
+    const command = [process.execPath, ...ignoreSignal, CLI, 'token-usage', '--json', ...flags];
+    const output = execFileSync('sh', ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', ...command], {
+      env,
+      stdio: 'pipe',
+    });
+    expect(JSON.parse(String(output))).toMatchObject({
+      total: { cost: EXPECTED.cost },
+      warnings: [expect.stringContaining('Cannot save the cache')],
+    });
+    expect(filesIn(flags.at(-1)!)).toEqual([]);
+  },
+);
