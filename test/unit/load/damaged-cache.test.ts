@@ -40,7 +40,10 @@ async function filledCache() {
 
 test('a damaged shard in a read-only folder is built again in memory', async () => {
   const { cacheDir, shards } = await filledCache();
-  for (const { path, bytes } of shards) writeFileSync(path, bytes.fill(0xff, 4096, 8192));
+  for (const { path, bytes } of shards) {
+    const pageBytes = bytes.readUInt16BE(16);
+    writeFileSync(path, bytes.fill(0xff, pageBytes, 2 * pageBytes)); // opening a shard does not read its second page
+  }
   const remove = vi.spyOn(ShardFolder.prototype, 'remove').mockReturnValue(); // permissions would not stop root
   onTestFinished(() => remove.mockRestore());
   expect(await figuresFrom(cacheDir)).toEqual(EXPECTED);
@@ -49,7 +52,7 @@ test('a damaged shard in a read-only folder is built again in memory', async () 
   ]);
 });
 
-test.skipIf(process.platform === 'win32').each([0, 20, 44])(
+test.skipIf(process.platform === 'win32').each([0, 20, 64])(
   'on a disk that takes only %i blocks of a file, the answer is right and says so',
   (blocks) => {
     const { flags, env } = cliOn(dataDir);
