@@ -7,12 +7,14 @@ import { describeError } from '../opencode/errors';
 import type { Session } from '../opencode/model';
 import type { Reader, ReadSession } from '../opencode/reader';
 import { Connection, loadEngine } from '../sqlite/connection';
+import { SEALED_PAGE_BYTES, sealed } from '../sqlite/sealed-file';
 import { fingerprintsOf } from './fork-copies';
 import { activityIndex } from './indexes/activity';
 import type { IndexDefinition } from './indexes/definition';
 import { meaningIndex, type MeaningSupplies } from './indexes/meaning';
 import { usageIndex } from './indexes/usage';
 import { wordsIndex } from './indexes/words';
+import { packed } from './packed-numbers';
 import type { SessionRecord } from './shard';
 
 const INDEXES = { usage: usageIndex, activity: activityIndex, words: wordsIndex, meaning: meaningIndex };
@@ -48,7 +50,8 @@ export async function buildShard(job: ShardJob, reader: Reader): Promise<BuiltSh
   if (!job.file || !isComplete) return { bytes };
   try {
     await mkdir(dirname(job.file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(job.file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { mode: 0o600 });
+    // What a power cut leaves unwritten fails its seal, so there is no need to wait for the disk.
+    await writeFileAtomic(job.file, sealed(bytes), { mode: 0o600, fsync: false });
     return {};
   } catch (error) {
     return { bytes, saveFailure: describeError(error) };
@@ -68,15 +71,15 @@ export async function shardBytes(
   const { schema } = INDEXES[index];
   const shard = new Connection(await loadEngine());
   try {
-    shard.runScript(`PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
-      CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, json TEXT)`);
+    shard.runScript(`PRAGMA page_size = ${SEALED_PAGE_BYTES}; PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
+      CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, originals BLOB, copies BLOB)`);
     const writer = INDEXES[index].start(shard, supplies);
     const records: SessionRecord[] = [];
     for await (const { session, messages, failure } of sessions) {
       const slot = records.length;
       const sources = session.copies.map(({ source }) => source);
       records.push({ id: session.id, marker: markers[slot] ?? '', sources, skipped: skippedRowsOf(messages), failure });
-      shard.run('INSERT INTO fingerprints VALUES (?, ?)', [slot, JSON.stringify(fingerprintsOf(messages))]);
+      shard.run('INSERT INTO fingerprints VALUES (?, ?, ?)', [slot, ...fingerprintsOf(messages).map(packed)]);
       await writer.add(slot, session, messages);
     }
     shard.run('INSERT INTO records VALUES (?)', [JSON.stringify(records)]);

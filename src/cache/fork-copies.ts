@@ -2,14 +2,14 @@
 import type { Message, Session } from '../opencode/model';
 
 /** The fingerprints of a session's own messages, and of those that it inherited. */
-export type Fingerprints = [originals: number[], copies: number[]];
+export type Fingerprints = [originals: Float64Array, copies: Float64Array];
 
 /** Equal for a message and its copies, whose ids differ: its time, and 11 bits of its role, model and tokens. */
 function fingerprintOf({ createdAt, role, model, usage }: Message): number {
   let digest = 0;
-  for (const character of `${role}${model}${usage?.input}:${usage?.cacheRead}`)
-    digest = (digest * 31 + character.charCodeAt(0)) % 2039;
-  return createdAt * 2048 + digest;
+  const traits = `${role}${model}${usage?.input}:${usage?.cacheRead}`;
+  for (let index = 0; index < traits.length; index++) digest = (Math.imul(digest, 31) + traits.charCodeAt(index)) | 0;
+  return createdAt * 2048 + ((digest >>> 0) % 2039);
 }
 
 /** What an index stores beside a row: the fingerprint of a copy, and 0 for an original. */
@@ -18,8 +18,8 @@ export function copyMark(message: Message): number {
 }
 
 export function fingerprintsOf(messages: Message[]): Fingerprints {
-  const of = (inherited: boolean): number[] =>
-    messages.filter((message) => Boolean(message.inherited) === inherited).map(fingerprintOf);
+  const of = (inherited: boolean): Float64Array =>
+    new Float64Array(messages.filter((message) => Boolean(message.inherited) === inherited).map(fingerprintOf));
   return [of(false), of(true)];
 }
 
@@ -32,8 +32,8 @@ export class ForkCopies {
     for (const [{ id }, [, copies]] of forks.sort(([a], [b]) => b.createdAt - a.createdAt || (a.id < b.id ? -1 : 1))) {
       for (const print of copies) this.#owners.set(print, id);
     }
-    for (const [{ id }, [originals]] of sessions) {
-      for (const print of originals) if (this.#owners.has(print)) this.#owners.set(print, id);
+    for (const [{ id }, [originals]] of forks.length > 0 ? sessions : []) {
+      originals.forEach((print) => this.#owners.has(print) && this.#owners.set(print, id));
     }
   }
 

@@ -2,6 +2,7 @@ import type { Session } from '../opencode/model';
 import { distinct } from '../shared/collections';
 import type { SqlValue } from '../sqlite/connection';
 import { type Fingerprints, ForkCopies } from './fork-copies';
+import { unpacked } from './packed-numbers';
 import type { SessionRecord, Shard } from './shard';
 
 /** A shard, and those of its sessions that it is still right about. */
@@ -45,8 +46,13 @@ export class IndexView {
   }
 
   get forkCopies(): ForkCopies {
-    const decode = ([json]: [string]): Fingerprints => JSON.parse(json) as Fingerprints;
-    return (this.#forkCopies ??= new ForkCopies(this.perSession('SELECT slot, json FROM fingerprints', decode)));
+    const decode = ([originals, copies]: [Uint8Array, Uint8Array]): Fingerprints => [
+      unpacked(Float64Array, originals),
+      unpacked(Float64Array, copies),
+    ];
+    return (this.#forkCopies ??= new ForkCopies(
+      this.perSession('SELECT slot, originals, copies FROM fingerprints', decode),
+    ));
   }
 
   /** Whether a row with this copy mark is already counted in another session. */

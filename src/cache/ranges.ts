@@ -22,16 +22,7 @@ export function splitByTime(sessions: Session[], start: number = 0, bits: number
   if (sessions.length === 0) return [];
   if (sessions.length <= MAX_SESSIONS || bits === 0) return [{ key: `${start}+${bits}`, sessions }];
   const middle = start + 2 ** (bits - 1);
-  return [
-    ...splitByTime(
-      sessions.filter(({ createdAt }) => createdAt >= middle),
-      middle,
-      bits - 1,
-    ),
-    ...splitByTime(
-      sessions.filter(({ createdAt }) => createdAt < middle),
-      start,
-      bits - 1,
-    ),
-  ];
+  const later = sessions.filter((session) => session.createdAt >= middle);
+  const earlier = later.length === sessions.length ? [] : sessions.filter((session) => session.createdAt < middle);
+  return [...splitByTime(later, middle, bits - 1), ...splitByTime(earlier, start, bits - 1)];
 }

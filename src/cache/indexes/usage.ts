@@ -2,6 +2,7 @@ import type { Message, Session } from '../../opencode/model';
 import { sumOf } from '../../shared/collections';
 import { copyMark } from '../fork-copies';
 import type { IndexView } from '../index-view';
+import { packed, unpacked } from '../packed-numbers';
 import type { IndexDefinition } from './definition';
 
 /** One model request. */
@@ -29,13 +30,20 @@ export interface SessionUsage {
 /** Undefined for a message that used nothing, such as a prompt or a refused request. */
 export function requestOf(message: Message): Request | undefined {
   const { usage, createdAt: time, provider = 'unknown', model = 'unknown', agent = 'unknown' } = message;
-  if (!usage || !Object.values(usage).some(Boolean)) return undefined;
+  if (!usage) return undefined;
+  const { cost, input, output, reasoning, cacheRead, cacheWrite } = usage;
+  if (!(cost || input || output || reasoning || cacheRead || cacheWrite)) return undefined;
   return {
     time,
     provider,
     model,
     agent,
-    ...usage,
+    cost,
+    input,
+    output,
+    reasoning,
+    cacheRead,
+    cacheWrite,
     isCompaction: message.isCompaction === true,
     copyMark: copyMark(message),
   };
@@ -52,58 +60,60 @@ function unattributedCost({ copies }: Session, messages: Message[]): number {
   return rest > 1e-9 ? rest : 0;
 }
 
-type StoredRequest = [number, string, string, string, number, number, number, number, number, number, 0 | 1, number];
+type Names = [provider: string, model: string, agent: string];
 
-/** Every cost query reads all requests, so a session's are stored as one value. */
+const NUMBERS_PER_REQUEST = 10;
+
+/** Every cost query reads all requests, so a session's are stored as one blob, which points into a list of names. */
 export const usageIndex: IndexDefinition = {
   depth: 'usage',
-  schema: 'CREATE TABLE usage (slot INTEGER PRIMARY KEY, unattributed REAL, requests TEXT)',
+  schema: 'CREATE TABLE usage (slot INTEGER PRIMARY KEY, unattributed REAL, names TEXT, requests BLOB)',
   start: (shard) => ({
     add(slot, session, messages) {
-      const stored = messages
-        .flatMap((message) => requestOf(message) ?? [])
-        .map((r): StoredRequest => [
-          r.time,
-          r.provider,
-          r.model,
-          r.agent,
-          r.cost,
-          r.input,
-          r.output,
-          r.reasoning,
-          r.cacheRead,
-          r.cacheWrite,
-          r.isCompaction ? 1 : 0,
-          r.copyMark,
-        ]);
-      shard.run('INSERT INTO usage VALUES (?, ?, ?)', [
+      const names: Names[] = [];
+      const numbers: number[] = [];
+      for (const r of messages.map(requestOf)) {
+        if (!r) continue;
+        let name = names.findIndex((own) => own[0] === r.provider && own[1] === r.model && own[2] === r.agent);
+        if (name < 0) name = names.push([r.provider, r.model, r.agent]) - 1;
+        numbers.push(name, r.time, r.cost, r.input, r.output, r.reasoning, r.cacheRead, r.cacheWrite);
+        numbers.push(Number(r.isCompaction), r.copyMark);
+      }
+      shard.run('INSERT INTO usage VALUES (?, ?, ?, ?)', [
         slot,
         unattributedCost(session, messages),
-        JSON.stringify(stored),
+        JSON.stringify(names),
+        packed(new Float64Array(numbers)),
       ]);
     },
   }),
 };
 
-function decode([unattributed, json]: [number, string]): SessionUsage {
-  const requests = (JSON.parse(json) as StoredRequest[]).map((r): Request => ({
-    time: r[0],
-    provider: r[1],
-    model: r[2],
-    agent: r[3],
-    cost: r[4],
-    input: r[5],
-    output: r[6],
-    reasoning: r[7],
-    cacheRead: r[8],
-    cacheWrite: r[9],
-    isCompaction: r[10] === 1,
-    copyMark: r[11],
-  }));
+function decode([unattributed, json, blob]: [number, string, Uint8Array]): SessionUsage {
+  const names = JSON.parse(json) as Names[];
+  const numbers = unpacked(Float64Array, blob);
+  const requests: Request[] = [];
+  for (let at = 0; at < numbers.length; at += NUMBERS_PER_REQUEST) {
+    const own = names[numbers[at] as number] as Names;
+    requests.push({
+      time: numbers[at + 1] as number,
+      provider: own[0],
+      model: own[1],
+      agent: own[2],
+      cost: numbers[at + 2] as number,
+      input: numbers[at + 3] as number,
+      output: numbers[at + 4] as number,
+      reasoning: numbers[at + 5] as number,
+      cacheRead: numbers[at + 6] as number,
+      cacheWrite: numbers[at + 7] as number,
+      isCompaction: numbers[at + 8] === 1,
+      copyMark: numbers[at + 9] as number,
+    });
+  }
   return { requests, unattributed };
 }
 
 /** Fork copies are still among the requests. */
 export function readUsage(view: IndexView): [Session, SessionUsage][] {
-  return view.perSession('SELECT slot, unattributed, requests FROM usage', decode);
+  return view.perSession('SELECT slot, unattributed, names, requests FROM usage', decode);
 }

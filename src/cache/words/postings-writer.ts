@@ -1,13 +1,12 @@
 import { groupBy } from '../../shared/collections';
 import type { Connection } from '../../sqlite/connection';
+import { packed } from '../packed-numbers';
 import { headOf, MOST_BYTES_PER_GAP, STEP, writeGaps } from './format';
 import { withRoom } from './text-table';
 import type { Token, Tokenizer } from './tokenizer';
 
 /** In the stream of tokens, parts one passage from the next so that no phrase spans them. */
 const BREAK = -2;
-
-const bytesOf = (numbers: number[]): Uint8Array => new Uint8Array(Uint32Array.from(numbers).buffer);
 
 /** Gathers the passages of one tier, and writes them as ./format.ts describes. */
 export class PostingsWriter {
@@ -30,7 +29,7 @@ export class PostingsWriter {
   write(shard: Connection, tier: string): void {
     const { words } = this.#tokenizer;
     const { positions, bounds, starts } = this.#sortByWord();
-    shard.run('INSERT INTO tiers VALUES (?, ?)', [tier, bytesOf(starts)]);
+    shard.run('INSERT INTO tiers VALUES (?, ?)', [tier, packed(new Uint32Array(starts))]);
 
     const present: number[] = [];
     for (let word = 0; word < words.length; word++) if (bounds[word] !== bounds[word + 1]) present.push(word);
@@ -41,7 +40,12 @@ export class PostingsWriter {
         (word) => (end = writeGaps(positions, bounds[word] as number, bounds[word + 1] as number, gaps, end)),
       );
       const list = ` ${numbers.map((word) => words[word]).join(' ')} `;
-      shard.run('INSERT INTO words VALUES (NULL, ?, ?, ?, ?)', [tier, head, list, bytesOf([0, ...ends])]);
+      shard.run('INSERT INTO words VALUES (NULL, ?, ?, ?, ?)', [
+        tier,
+        head,
+        list,
+        packed(new Uint32Array([0, ...ends])),
+      ]);
       shard.run('INSERT INTO positions VALUES (last_insert_rowid(), ?)', [gaps.subarray(0, end)]);
     }
   }

@@ -1,5 +1,6 @@
 import { entryOf } from '../../shared/collections';
 import type { Term } from '../../shared/matching';
+import { unpacked } from '../packed-numbers';
 import type { Shard } from '../shard';
 import { headOf, readGaps, STEP } from './format';
 
@@ -14,8 +15,6 @@ interface Found {
 }
 
 type Row = [id: number, list: string, offsets: Uint8Array];
-
-const numbersIn = (bytes: Uint8Array): Uint32Array => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 
 /** The places of the words of a list that hold a fragment. */
 function placesOf(list: string, fragment: string): number[] {
@@ -53,7 +52,7 @@ export class Postings {
     this.#shard = shard;
     this.#tier = tier;
     const [[starts]] = shard.rows('SELECT starts FROM tiers WHERE tier = ?', [tier]) as [[Uint8Array]];
-    this.#starts = numbersIn(starts);
+    this.#starts = unpacked(Uint32Array, starts);
   }
 
   get passages(): number {
@@ -117,7 +116,7 @@ export class Postings {
 
   #find(fragment: string): Found[] {
     return this.#rowsFor(fragment)
-      .map(([id, list, offsets]) => ({ id, offsets: numbersIn(offsets), places: placesOf(list, fragment) }))
+      .map(([id, list, offsets]) => ({ id, offsets: unpacked(Uint32Array, offsets), places: placesOf(list, fragment) }))
       .filter(({ places }) => places.length > 0);
   }
 

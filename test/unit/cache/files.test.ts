@@ -104,11 +104,17 @@ test('a session that is still active does not rewrite the files', async () => {
   expect(identities(cacheDir)).toEqual(before);
 });
 
+const flipped = (bytes, at) => Buffer.from(bytes).fill(bytes[at] ^ 1, at, at + 1);
+
 test.each([
   ['emptied', () => ''],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length / 2)],
   ['overwritten', (bytes) => Buffer.alloc(bytes.length, 'x')],
-  ['damaged only where the requests are', (bytes) => Buffer.from(bytes).fill(0xff, 4096, 8192)],
+  ['all zeros', (bytes) => Buffer.alloc(bytes.length)],
+  [
+    'wrong in one bit of a cost',
+    (bytes) => flipped(bytes, bytes.indexOf(new Uint8Array(Float64Array.of(2).buffer)) + 6),
+  ],
 ])('a shard that is %s is built again', async (_, damage) => {
   const { dataDir } = twoSessions();
   const cacheDir = temporaryFolder();
