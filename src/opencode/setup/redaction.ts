@@ -5,6 +5,12 @@ import { isFields } from '../json-values';
 /** OpenCode fills these in from elsewhere, so they are not the secret itself. */
 const REFERENCE = /^(?:Bearer )?\{(?:env|file):[^{}]+\}$/;
 const SECRET_NAME = /key|secret|token|pass|auth|cookie|credential|refresh|access/i;
+/** What stands beside a secret, such as `oauth.scope` or `AUTH_MODE`. */
+const HARMLESS_NAME = /(?:scopes?|expires(?:_?at)?|type|mode|method|region|max_?\w*tokens)$/i;
+const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+=]{16,}$/i;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** A key in base 64 can start with a slash too. */
+const PATH = /^(?!(?=.*\d)(?=.*[A-Z])[A-Za-z\d+/=]{40,}$)(?:[~./]|[A-Za-z]:[\\/])/;
 /** An unescaped password can hold `/`, `?` or `@`, so after a colon that starts no port it runs to the last `@`. */
 const ADDRESS = /^([\w+.-]+:\/\/)(?:([^/?#:{]*:(?!\d+[/?#]).*|[^/?#]*)@)?([\w.:[\]{}-]*)((?:\/[^?#]*)?)(?:[?#](.*))?$/s;
 const PLAIN_SEGMENT = /^(?:[@a-z._-]{0,24}|v\d+\w{0,6})$/;
@@ -26,8 +32,9 @@ export class Redactor {
     const bare = value.replace(/^(?:Bearer|Basic|Token) +/i, '').trim();
     if (bare.includes('://')) {
       this.address(bare);
-    } else if (bare.length >= SHORTEST_SECRET && !/^(?:[~./]|[a-z]:[\\/])/i.test(bare)) {
-      if (SECRET_NAME.test(name) || /^(?=.*\d)(?=.*[a-z])[\w+=]{16,}$/i.test(bare)) this.secrets.set(bare, this.origin);
+    } else if (bare.length >= SHORTEST_SECRET && !PATH.test(bare)) {
+      if ((SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)) || RANDOM.test(bare))
+        this.secrets.set(bare, this.origin);
     }
     return MASK;
   }
@@ -46,7 +53,9 @@ export class Redactor {
     const hide = (piece: string, name?: string): string => this.hide(piece.replaceAll('://', ''), name);
     if (!scheme) return hide(address);
     if (user) hide(user.slice(user.indexOf(':') + 1), user.includes(':') ? 'password' : '');
-    const segments = path.split('/').map((segment) => (PLAIN_SEGMENT.test(segment) ? segment : hide(segment)));
+    const segments = path
+      .split('/')
+      .map((segment) => (PLAIN_SEGMENT.test(segment) ? segment : hide(segment, UUID.test(segment) ? 'key' : '')));
     const parameters = query?.split('&').map((pair) => {
       const [, name, value] = /^([\w.-]+)=([^=].*)$/s.exec(pair) ?? [];
       return name && value ? `${name}=${hide(value, name)}` : hide(pair);
@@ -60,17 +69,20 @@ export class Redactor {
   }
 
   /** Keeps the program, what it launches and the names of flags. */
-  command(words: string[]): string {
+  command(given: string[]): string {
+    // One item can be a whole command line.
+    const words = given.flatMap((word) => (/\s--?[a-z]/i.test(word) ? word.trim().split(/\s+/) : word));
     const launched = LAUNCHER.test(words[0] ?? '')
       ? words.findIndex((word, at) => at > 0 && !/^(-y|--yes|-m)$/.test(word))
       : 0;
     const shown = words.map((word, at) => {
-      const [, name, value] = /^(--?[a-z][a-z-]*|[A-Z][A-Z\d_]*)=([^=].*)$/s.exec(word) ?? [];
+      const [, name, value] = /^(--?[a-z][a-z_-]*|[A-Z][A-Z\d_]*)=([^=].*)$/s.exec(word) ?? [];
       if (name && value) return `${name}=${this.hide(value, name)}`;
       if (FLAG.test(word)) return word;
       if (/^[\w+.-]+:\/\//.test(word)) return this.address(word);
       if (at === 0 || (at === launched && !word.startsWith('-'))) return word;
-      const [, header = words[at - 1], content = word] = /^([\w-]+): *(.+)$/s.exec(word) ?? [];
+      const flag = words[at - 1]?.match(/^-[^=]+$/)?.[0];
+      const [, header = flag, content = word] = /^([\w-]+): *(.+)$/s.exec(word) ?? [];
       return this.hide(content, header);
     });
     return shown.join(' ');
