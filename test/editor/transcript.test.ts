@@ -82,7 +82,22 @@ test.each([
 test('opens a subagent in place', async () => {
   await open(ids.subagent, 'Audit exports');
   await fold(/^task/).click();
-  await page().locator('lens-subagent .message.prompt').first().waitFor();
+  expect(await page().locator('lens-subagent .message.prompt .speaker strong').first().innerText()).toBe('Task');
+});
+
+test('a late jump to a message leaves the palette open, and the message gets the focus afterwards', async () => {
+  await open(ids.compaction, 'Payment providers');
+  const last = page().locator('.message.prompt').last();
+  const detail = { sessionId: ids.compaction, messageId: await last.getAttribute('data-id') };
+  await editor.runCommand('Session Lens: Search Sessions');
+  await editor.quickPick.type(/a phrase/, 'cart');
+  await last.evaluate((_, detail) => dispatchEvent(new CustomEvent('show-link', { detail })), detail);
+  await page().locator('.revealed').waitFor();
+  // It is too near the end to reach the top.
+  await page().locator('nav li:last-child [aria-current=true]').waitFor();
+  expect(await editor.quickPick.widget.isVisible()).toBe(true);
+  await editor.quickPick.dismiss();
+  await page().locator('.revealed:focus').waitFor();
 });
 
 test('opens the whole of output that OpenCode cut short', async () => {

@@ -9,7 +9,7 @@ import { ask, host } from './connection';
 import { renderPart } from './parts';
 import type { Filter, Scope } from './view-state';
 
-const SPEAKER_ICONS = { You: 'account', Assistant: 'sparkle', OpenCode: 'info' };
+const SPEAKER_ICONS = { You: 'account', Task: 'tasklist', Assistant: 'sparkle', OpenCode: 'info' };
 
 const SHOWN: Record<Filter, (part: Part) => boolean> = {
   all: (part) => (part.type !== 'text' && part.type !== 'reasoning') || part.text.trim() !== '',
@@ -40,8 +40,9 @@ function action(name: string, label: string, run: () => unknown): TemplateResult
 export function renderMessage(scope: Scope, message: PagedMessage): TemplateResult {
   const { id, parts, error, agent, model, createdAt } = message;
   const { speaker, marks } = messageLabels(message);
+  const name = speaker === 'You' && scope.isSubagent ? 'Task' : speaker;
   const heading = html`<div class="speaker">
-    ${icon(SPEAKER_ICONS[speaker])}<strong>${speaker}</strong>
+    ${icon(SPEAKER_ICONS[name])}<strong>${name}</strong>
     <span class="clipped muted"
       >${joined(message.isCompaction ? 'summary' : agent, model, formatDateTime(createdAt))}</span
     >

@@ -1,3 +1,4 @@
+import { focusWithinPage } from '../shared/focus';
 import type { Fold } from './fold';
 import { findIn, showMatches } from './highlights';
 import type { MessagePage } from './message-page';
@@ -13,6 +14,7 @@ export class Scroller {
   #isFollowing = false;
   #lastTop = 0;
   #move = 0;
+  #revealed: HTMLElement | undefined;
 
   constructor(main: HTMLElement) {
     this.#main = main;
@@ -35,6 +37,13 @@ export class Scroller {
     const messages = this.#main.querySelectorAll<HTMLElement>('.messages > lens-page > .message');
     const first = [...messages].find((message) => message.getBoundingClientRect().bottom > top + 2 * MARGIN_PX);
     return first && { messageId: first.dataset.id ?? '', offset: top - first.getBoundingClientRect().top };
+  }
+
+  /** The message being read: the top one, or the last one revealed while it is in sight, as it may not reach the top. */
+  get currentMessageId(): string | undefined {
+    const [own, view] = [this.#revealed?.getBoundingClientRect(), this.#main.getBoundingClientRect()];
+    const isInSight = own && own.top > view.top && own.top < view.bottom;
+    return isInSight ? this.#revealed?.dataset.id : this.position?.messageId;
   }
 
   followIfAtEnd(): void {
@@ -78,12 +87,13 @@ export class Scroller {
     else this.#put(target, target === message ? MARGIN_PX : this.#main.clientHeight / 4);
     this.#main.querySelector('.revealed')?.classList.remove('revealed');
     if (!found?.best) target.classList.add('revealed');
-    if (takesFocus) message.focus({ preventScroll: true });
+    this.#revealed = message;
+    if (takesFocus) focusWithinPage(message);
     return true;
   }
 
   #beginMove(): number {
-    this.#isFollowing = false;
+    [this.#isFollowing, this.#revealed] = [false, undefined];
     return ++this.#move;
   }
 

@@ -25,6 +25,7 @@ export class Subagent extends PageElement {
     this.#scope ??= {
       sessionId: this.sessionId,
       directory: outline.session.directory,
+      isSubagent: true,
       filter: 'all',
       folds: this.folds,
     };

@@ -7,6 +7,7 @@ import type { SessionLink } from '../../src/shared/links';
 import type { TranscriptStatus } from '../../src/shared/pages';
 import { Refresher } from '../../src/shared/refresher';
 import { notices, PageElement } from '../shared/element';
+import { focusWithinPage } from '../shared/focus';
 import { messageOf, savedState, saveState } from '../shared/host';
 import { button } from '../shared/toolkit';
 import { ask, host } from './connection';
@@ -128,7 +129,7 @@ export class Transcript extends PageElement {
     if (saved.position) await this.#scroller.restore(saved.position);
     else if (messageId && !saved.link) await this.#reveal({ messageId, part, pattern });
     else await this.querySelector<MessagePage>('lens-page')?.load();
-    if (!messageId && document.hasFocus()) this.querySelector('main')?.focus();
+    if (!messageId) focusWithinPage(this.querySelector('main'));
     if (!this.summary) this.#summarizer.requestNow();
   }
 
@@ -147,7 +148,8 @@ export class Transcript extends PageElement {
     // The summary reads the whole session. A long one shows its messages first, though the card then pushes them down.
     if (loaded && (loaded.messageIds.length <= SHORT_SESSION_MESSAGES || filter !== 'all')) await this.#summarize();
     if (sessionId !== this.scope.sessionId) return;
-    [this.scope, this.isReady] = [{ ...this.scope, directory: loaded?.session.directory ?? '' }, true];
+    const { directory = '', parentId } = loaded?.session ?? {};
+    [this.scope, this.isReady] = [{ ...this.scope, directory, isSubagent: Boolean(parentId) }, true];
     await this.updateComplete;
   }
 
@@ -169,12 +171,12 @@ export class Transcript extends PageElement {
   }
 
   #notePosition(): void {
-    const { position, isAtEnd } = this.#scroller;
+    const { position, isAtEnd, currentMessageId = '' } = this.#scroller;
     if (isAtEnd) this.hasUnseen = false;
     if (!position) return;
     saveState<SavedState>({ position: this.querySelector('main')?.scrollTop ? position : undefined });
     const ids = this.#feed.outline?.messageIds ?? [];
-    const passed = new Set(ids.slice(0, ids.indexOf(position.messageId) + 1));
+    const passed = new Set(ids.slice(0, ids.indexOf(currentMessageId) + 1));
     this.currentTurn = this.summary?.turns.findLast(({ messageId }) => passed.has(messageId));
     void this.updateComplete.then(() =>
       this.querySelector('nav:not(:hover) [aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
@@ -192,6 +194,7 @@ export class Transcript extends PageElement {
     if (this.scope.filter !== 'all') this.#setFilter('all');
     await this.updateComplete;
     this.failure = (await this.#scroller.reveal(place, takesFocus)) ? undefined : 'That message no longer exists.';
+    this.#positionKeeper.request();
   }
 
   async #find(): Promise<void> {

@@ -29,6 +29,8 @@ export interface SavedState {
 export interface Scope {
   sessionId: string;
   directory: string;
+  /** Its prompts were written by the agent that started it. */
+  isSubagent?: boolean;
   filter: Filter;
   /** Outlives the elements, which are dropped as they scroll far away. */
   folds: Map<string, boolean>;

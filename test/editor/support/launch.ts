@@ -4,6 +4,7 @@ import { Profile, type Settings } from '../../../scripts/support/profile';
 import { packagedExtension } from '../../../scripts/support/project';
 import { launchBrowser } from './browser';
 import { Editor } from './editor';
+import { dropLateWebviewFocus } from './late-focus';
 
 const ACTION_TIMEOUT_MS = 60_000;
 const DEFAULT_VIEWPORT = { width: 1400, height: 900 };
@@ -51,6 +52,7 @@ export async function launchEditor(options: LaunchOptions = {}): Promise<Editor>
     });
     page.setDefaultTimeout(ACTION_TIMEOUT_MS);
     const editor = new Editor(page, profile, close);
+    await dropLateWebviewFocus(page);
     await page.goto(server.url);
     await editor.waitUntilReady();
     return editor;
