@@ -12,6 +12,8 @@ const own = recordedHistory('v2-2.2.5');
 const { home, history } = copiedHome();
 const untouched = stateOf(home);
 const NUMBERS = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)';
+/** Where a click cannot land on a CodeLens. */
+const LINE_NUMBER = { x: 30, y: 10 };
 
 let editor: Editor;
 useEditor(
@@ -26,10 +28,11 @@ const column = async (table, index) =>
   (await page().getByRole('table', { name: table }).locator(`td:nth-child(${index})`).allInnerTexts()).map((text) =>
     text.trim(),
   );
+const sqlEditor = () => editor.page.locator('.editor-instance .monaco-editor').first();
 const closeAll = () => editor.runCommand('View: Close All Editors');
 
 async function typeAndRun(script) {
-  await editor.page.locator('.editor-instance .monaco-editor').first().click();
+  await sqlEditor().click({ position: LINE_NUMBER });
   await editor.page.keyboard.press('Control+A');
   await editor.page.keyboard.insertText(script);
   await editor.runCommand('Session Lens: Run SQL on History');
@@ -59,10 +62,20 @@ test('a ready query opens in a SQL tab, and its results sort, export and link to
   expect(await exportBy('Export CSV', 'rows.csv')).toMatch(/^\ufeffid,title,project,updated\r\nses_/);
   expect(JSON.parse(await exportBy('Export JSON', 'rows.json')).rows).toHaveLength(2);
 
+  // The transcript must not cover the statement, even if that had the focus until the click.
+  await sqlEditor().click({ position: LINE_NUMBER });
   await button(own.ids['fix-total']).click();
   await expect.poll(() => editor.activeTab()).toContain('Fix cart total');
+  expect(await sqlEditor().isVisible()).toBe(true);
   await page().locator('.message').first().waitFor();
   await editor.runCommand('View: Close Editor');
+});
+
+test('a ready query joins the console on show, even from the results', async () => {
+  await editor.runCommand('Session Lens: Run a Ready SQL Query...');
+  await editor.quickPick.choose('most tool calls');
+  await button('calls').waitFor();
+  expect(await editor.page.locator('.tab', { hasText: 'Untitled' }).count()).toBe(1);
 });
 
 test('the statement at the cursor runs; an error lists the columns; a runaway is cancelled; a large result sorts', async () => {

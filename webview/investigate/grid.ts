@@ -16,7 +16,8 @@ export function resultGrid({ columns: names, rows }: Results['sql']): TemplateRe
     if (value === null) return html`<i class="muted">NULL</i>`;
     if (typeof value === 'number') return value;
     if (SESSION_ID.test(value)) {
-      const messageId = rows[row]?.[messageColumn]?.toString();
+      // A message is never in its session's parent.
+      const messageId = names[column] === 'parent_id' ? undefined : rows[row]?.[messageColumn]?.toString();
       return html`<span class="id">${link(value, () => host.openSession({ sessionId: value, messageId }))}</span>`;
     }
     const isCut = value.length >= CELL_LENGTH - 1 && value.endsWith('…');

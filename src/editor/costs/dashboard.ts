@@ -22,7 +22,8 @@ export function registerDashboard(history: History, extensionUri: vscode.Uri, on
         [pending, isListening] = [undefined, true];
         return target;
       },
-      openSession: ({ sessionId, messageId }) => runCommand('openSession', { sessionId, messageId }),
+      openSession: ({ sessionId, messageId }) =>
+        runCommand('_openSessionIn', panel.viewColumn, { sessionId, messageId }),
       export: (filters) => void exportCosts(history, { ...filters, ...extras() }).catch(showFailure),
       editPrices: () => void vscode.commands.executeCommand('workbench.action.openSettings', 'sessionLens.prices'),
     };

@@ -81,7 +81,8 @@ export class InvestigationPanel<Own extends Kind> {
       runAgain: () => void this.#run(),
       export: (format) => onResult((result) => parts.export?.(result, format)),
       openCell: (row, column) => onResult((result) => parts.openCell?.(result, row, column)),
-      openSession: ({ sessionId, messageId, part }) => runCommand('openSession', { sessionId, messageId, part }),
+      openSession: ({ sessionId, messageId, part }) =>
+        runCommand('_openSessionIn', panel.viewColumn, { sessionId, messageId, part }),
     };
     // Kept while hidden: following a link hides it, and a result can be too large to send again each time.
     const panel = vscode.window.createWebviewPanel(`sessionLens.${kind}`, TITLES[kind], place, {
@@ -111,7 +112,7 @@ export class InvestigationPanel<Own extends Kind> {
     try {
       const { history, kind } = this.#parts;
       const result = (await history.ask(kind, this.#question as Question<Own>, { signal, onProgress })) as Results[Own];
-      this.#change({ status: 'done', result, milliseconds: performance.now() - startedAt });
+      if (!signal.aborted) this.#change({ status: 'done', result, milliseconds: performance.now() - startedAt });
     } catch (error) {
       if (!signal.aborted) this.#change({ status: 'failed', failure: (error as Error).message });
     }

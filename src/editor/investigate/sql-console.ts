@@ -15,11 +15,16 @@ const INTRODUCTION = [
   .map((line) => `-- ${line}`.trim())
   .join('\n');
 
-/** Adds to the console that is in front, or opens one. A file of the user's is never written to. */
+function isConsole({ document }: vscode.TextEditor): boolean {
+  return document.isUntitled && document.getText().startsWith(INTRODUCTION.slice(0, 30));
+}
+
+/** Adds to a console that is on show, or opens one. A file of the user's is never written to. */
 async function addToConsole(title: string, statement: string): Promise<void> {
   const addition = `\n-- ${title}\n${statement};\n`;
-  let editor = vscode.window.activeTextEditor;
-  if (editor?.document.isUntitled && editor.document.getText().startsWith(INTRODUCTION.slice(0, 30))) {
+  let editor = vscode.window.visibleTextEditors.find(isConsole);
+  if (editor) {
+    editor = await vscode.window.showTextDocument(editor.document, editor.viewColumn);
     const end = new vscode.Position(editor.document.lineCount, 0);
     await editor.edit((edit) => edit.insert(end, addition));
   } else {

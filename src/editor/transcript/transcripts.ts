@@ -18,6 +18,8 @@ export class Transcripts {
       registerCommands({
         openSession: async (given?: SessionLink) =>
           this.#open(given?.sessionId ? given : await pickSession(parts.history)),
+        // A page names its own column, since the editor learns only later that a click has made it the active one.
+        _openSessionIn: (column: vscode.ViewColumn | undefined, link: SessionLink) => this.#open(link, column),
         openSessionToSide: (link: SessionLink) => this.#create(this.#placeOf(link), vscode.ViewColumn.Beside, false),
       }),
       vscode.window.registerUriHandler({ handleUri: ({ path }) => this.#open(parseLink(path)) }),
@@ -51,7 +53,7 @@ export class Transcripts {
     return { sessionId, messageId, part, pattern, file };
   }
 
-  #open(given: SessionLink | undefined): void {
+  #open(given: SessionLink | undefined, column: vscode.ViewColumn = vscode.ViewColumn.Active): void {
     if (!given) return;
     const link = this.#placeOf(given);
     const panels = [...this.#panels];
@@ -60,7 +62,7 @@ export class Transcripts {
       panels.find(({ isPreview }) => isPreview);
     const usesPreviews = vscode.workspace.getConfiguration('workbench.editor').get('enablePreview', true);
     if (reused) reused.show(link, false);
-    else this.#create(link, vscode.ViewColumn.Active, usesPreviews);
+    else this.#create(link, column, usesPreviews);
   }
 
   #create(link: SessionLink, column: vscode.ViewColumn, isPreview: boolean): void {
