@@ -18,6 +18,7 @@ runScript(async () => {
   const profile = new Profile();
   try {
     const editor = await openEditor(profile, vsix, await prepareFolder(profile));
+    console.log('Session Lens is the magnifying glass at the bottom of the activity bar.');
     await Promise.race([editor.exited, interrupted]).finally(() => editor.stop());
   } finally {
     profile.remove();

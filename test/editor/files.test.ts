@@ -31,7 +31,7 @@ test('goes from the lens to the history, the diff and the turn', async () => {
   await lens().click();
   await historyRow(/^Naming review \(revert-staged\).*undone/).waitFor();
   await historyRow(/^Add discount codes/).click();
-  const edit = historyRow(/^Add discount codes to the cart\., \+1 −1 · sonnet-mock/);
+  const edit = historyRow(/^\+1 −1 · Add discount codes to the cart\., sonnet-mock/);
   await edit.click();
   await expect.poll(() => editor.activeTab()).toBe('cart.ts (Add discount codes)');
   await expect.poll(() => textOf('.editor.modified')).toMatch(/export interface Item[^]*applyDiscount\(sum, code\)/);
@@ -44,7 +44,7 @@ test('goes from the lens to the history, the diff and the turn', async () => {
 });
 
 test('gets back the text from before an edit as an untitled document', async () => {
-  await editor.chooseInMenu(historyRow(/^Add discount codes to the cart/), 'Open Earlier Version');
+  await editor.chooseInMenu(historyRow(/ · Add discount codes to the cart/), 'Open Earlier Version');
   await expect.poll(() => editor.activeTab()).toContain('Untitled-1');
   await expect.poll(() => textOf('.editor-group-container.active')).toMatch(/export interface Item[^]*return sum/);
   await editor.runCommand('View: Revert and Close Editor');

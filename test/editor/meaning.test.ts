@@ -1,4 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { afterAll, describe, expect, test } from 'vitest';
 import { provideMeaningModel } from '../../scripts/support/meaning-model';
 import { WrittenHistory } from '../support/written-history';
 import type { Editor } from './support';
@@ -17,9 +20,16 @@ describe.skipIf(!model)('search by meaning', () => {
     written.session(id, { title }).prompt(id, prompt).reply(id);
   written.save();
 
+  const stallingHub = createServer((_, response) => response.write(Buffer.alloc(500_000)));
+  afterAll(() => stallingHub.close().closeAllConnections());
+
   let editor: Editor;
   useEditor(
-    () => ({ settings: { 'sessionLens.dataFolders': [written.dataDir] } }),
+    async () => {
+      await once(stallingHub.listen(0, '127.0.0.1'), 'listening');
+      const env = { HF_ENDPOINT: `http://127.0.0.1:${(stallingHub.address() as AddressInfo).port}` };
+      return { env, settings: { 'sessionLens.dataFolders': [written.dataDir] } };
+    },
     (launched) => (editor = launched),
   );
   const labels = () => editor.quickPick.labels();
@@ -28,6 +38,20 @@ describe.skipIf(!model)('search by meaning', () => {
     await editor.runCommand('Session Lens: Search Sessions');
     await editor.quickPick.type(/a phrase/, text);
   }
+
+  test('shows how far the download is, and Cancel ends it', async () => {
+    const asked = once(stallingHub, 'request');
+    await editor.runCommand('Session Lens: Turn On Search by Meaning...');
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Download' }).click();
+    const [, response] = await asked;
+    const closed = once(response, 'close');
+    const progress = editor.notification(/Downloading the model: \d+ kB of 2\d/);
+    await progress.waitFor();
+    await editor.screenshot('meaning-download');
+    await progress.getByRole('button', { name: 'Cancel' }).click();
+    await closed;
+    await progress.waitFor({ state: 'hidden' });
+  });
 
   test('is offered where words find little, and then answers the same search', async () => {
     await search(PARAPHRASE);

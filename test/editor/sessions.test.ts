@@ -120,6 +120,20 @@ test('exports a session with its subagents, and copies one as context', async ()
   expect(await editor.clipboard()).toContain('Add discount codes to the cart');
 });
 
+test('drafts chosen turns without their subagents', async () => {
+  await editor.chooseInMenu(session('Audit exports'), 'Export Session');
+  await editor.quickPick.choose(/Chosen Turns.*without subagents/);
+  await editor.quickPick.choose('1. Audit the exports');
+  await editor.quickPick.widget.getByRole('button', { name: 'OK' }).click();
+  await editor.notification('The draft is').waitFor();
+  await editor.page.keyboard.press('Control+A');
+  await editor.page.keyboard.press('Control+C');
+  await expect.poll(() => editor.clipboard()).toMatch(/^# Audit exports[^]*five exports/);
+  expect(await editor.clipboard()).not.toContain('# Subagent: ');
+  await editor.runCommand('View: Revert and Close Editor');
+  await editor.runCommand('Notifications: Clear All Notifications');
+});
+
 test('drafts Markdown of chosen turns', async () => {
   await editor.chooseInMenu(session('Tax rules'), 'Export Session');
   await editor.quickPick.choose('Chosen Turns');

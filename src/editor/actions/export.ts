@@ -12,6 +12,7 @@ const FORMATS = [
   { label: 'HTML', format: 'html', extension: 'html' },
   { label: 'JSON', format: 'json', extension: 'json' },
 ] as const;
+const SOME_TURNS = { label: 'Markdown Draft of Chosen Turns...' };
 
 function maskingRemark(count: number): string {
   return count > 0 ? ` Masked ${plural(count, 'likely secret')}.` : '';
@@ -21,7 +22,7 @@ async function openDraft(content: string): Promise<void> {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: 'markdown' }));
 }
 
-async function draftOfTurns(history: History, { sessionId, file }: SessionLink): Promise<void> {
+async function draftOfTurns(history: History, { sessionId, file }: SessionLink, subagents: boolean): Promise<void> {
   const summary = await history.ask('session-summary', { sessionId }, { file });
   const items = summary.turns.map(({ prompt, account }, index) => ({
     label: asLabel(`${index + 1}. ${prompt}`),
@@ -30,7 +31,7 @@ async function draftOfTurns(history: History, { sessionId, file }: SessionLink):
   }));
   const chosen = await vscode.window.showQuickPick(items, { canPickMany: true, placeHolder: 'Choose the turns' });
   if (!chosen?.length) return;
-  const question = { sessionId, turns: chosen.map(({ number }) => number).join() };
+  const question = { sessionId, subagents, turns: chosen.map(({ number }) => number).join() };
   const { content, secretsMasked } = await withProgress('Exporting the turns', (signal) =>
     history.ask('export', question, { file, signal }),
   );
@@ -49,14 +50,14 @@ export async function exportSession(history: History, { sessionId, file }: Sessi
           { description: 'without subagents', subagents: false },
         ]
       : [{ subagents: true }];
-  const items = variants.flatMap((variant) => FORMATS.map((format) => ({ ...format, ...variant })));
-  const someTurns = { label: 'Markdown of Chosen Turns...', description: 'opens as a draft' };
-  const choice = await vscode.window.showQuickPick([...items, someTurns], {
+  const items = variants.flatMap((variant) => [...FORMATS, SOME_TURNS].map((format) => ({ ...format, ...variant })));
+  const choice = await vscode.window.showQuickPick(items, {
     placeHolder: 'Choose a format. Likely secrets are masked',
   });
-  if (choice && !('format' in choice)) return draftOfTurns(history, { sessionId, file });
-  const destination = choice && (await askWhereToSave(session.title, choice.extension));
-  if (!choice || !destination) return;
+  if (!choice) return;
+  if (!('format' in choice)) return draftOfTurns(history, { sessionId, file }, choice.subagents);
+  const destination = await askWhereToSave(session.title, choice.extension);
+  if (!destination) return;
   const question = { sessionId, format: choice.format, subagents: choice.subagents };
   const { content, secretsMasked } = await withProgress('Exporting the session', (signal) =>
     history.ask('export', question, { file, signal }),

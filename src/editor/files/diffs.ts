@@ -11,6 +11,7 @@ import { withProgress } from '../waiting';
 import { type Change, RecordedDocuments, sideUri } from './recorded-documents';
 
 const FRAGMENT = 'only the changed lines were kept';
+const NO_EDITS = 'This session recorded no edits. Changes by commands have no diff.';
 
 function sidesOf(change: Change, { path }: FileDiff): [vscode.Uri, vscode.Uri] {
   return [sideUri(change, path, 'before'), sideUri(change, path, 'after')];
@@ -52,7 +53,7 @@ export function registerDiffs(history: History, onSession: OnSession): vscode.Di
     showChanges: onSession(async ({ sessionId, file }) => {
       const session = { sessionId, file };
       const files = await load(session);
-      if (files.length === 0) return void vscode.window.showInformationMessage('This session edited no files.');
+      if (files.length === 0) return void vscode.window.showInformationMessage(NO_EDITS);
       const rows = files.map((diff) => [sidesOf(session, diff)[1], ...sidesOf(session, diff)]);
       await vscode.commands.executeCommand('vscode.changes', `Changes in ${await titleOf(session)}`, rows);
       const fragments = files.filter(({ isWhole }) => !isWhole).map(({ path }) => fileName(path));

@@ -57,9 +57,13 @@ function actionOf({ action, movedFrom, movedTo }: TouchNode): string | undefined
 
 function touchItem(node: TouchNode, isFolder: boolean): vscode.TreeItem {
   const { kind, sessionId, messageId, part, path, prompt, model, time, undone } = node;
-  const facts = joined(formatLineChanges(node), actionOf(node), undone && 'undone', model);
-  const label = oneLine(isFolder ? shortenPath(path, node.directory) : prompt || formatDateTime(time));
-  const description = joined(facts, formatAge(time, 'short'));
+  const change = joined(formatLineChanges(node), actionOf(node), undone && 'undone');
+  const facts = joined(change, model);
+  // One prompt often leads to several edits, so what tells them apart comes before it, where a narrow view shows it.
+  const label = isFolder
+    ? oneLine(shortenPath(path, node.directory))
+    : joined(change, oneLine(prompt || formatDateTime(time)));
+  const description = joined(isFolder ? facts : model, formatAge(time, 'short'));
   const tooltip = [
     prompt && `> ${asMarkdown(prompt, 400)}`,
     asMarkdown(joined(facts, formatDateTime(time))),

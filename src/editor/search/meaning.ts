@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Progress } from '../../queries/context';
-import { formatCount } from '../../shared/format';
+import { formatBytes, formatCount } from '../../shared/format';
 import { describeModel, MEANING_MODEL } from '../../shared/meaning-model';
 import type { History } from '../history';
 import type { Found, SearchOptions } from './run-search';
@@ -32,14 +32,17 @@ export async function withMeaning(
 }
 
 function download(history: History): Thenable<unknown> {
-  const title = `Downloading ${describeModel(MEANING_MODEL)}`;
+  const title = 'Downloading the model';
   const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, (bar, token) => {
     const controller = new AbortController();
     token.onCancellationRequested(() => controller.abort());
     let shown = 0;
     const onProgress = ({ done, total }: Progress): void => {
-      bar.report({ increment: (100 * (done - shown)) / total });
+      bar.report({
+        increment: (100 * (done - shown)) / total,
+        message: `${formatBytes(done)} of ${formatBytes(total)}`,
+      });
       shown = done;
     };
     return history.ask('enable-semantic', {}, { signal: controller.signal, onProgress });
