@@ -6,19 +6,15 @@ import { writeFileHistory } from '../support/blame-accuracy/generated';
 import { withScratchLens } from '../support/blame-accuracy/scratch';
 import { ScriptedHistory } from '../support/scripted-history';
 import { Random } from './generator/random';
-import { type Measurement, median, ms, timed } from './measurement';
+import { type Measurement, median, ms, percent, timed } from './measurement';
 
 const HISTORIES = 40;
 const LARGE_FILE = { lines: 2000, sessions: 85 };
 
 function accuracy(name: string, { claimed, right, written }: BlameScore): Measurement[] {
   return [
-    { name: `${name}: right, of ${claimed} lines claimed`, value: (100 * right) / claimed, unit: '%' },
-    {
-      name: `${name}: claimed rightly, of ${written} lines that agents wrote`,
-      value: (100 * right) / written,
-      unit: '%',
-    },
+    percent(`${name}: right, of ${claimed} lines claimed`, (100 * right) / claimed),
+    percent(`${name}: claimed rightly, of ${written} lines that agents wrote`, (100 * right) / written),
   ];
 }
 

@@ -24,6 +24,7 @@ export async function measureCli(subject: Subject): Promise<Measurement[]> {
       200,
     ),
     ms('`session-transcript`, typical session', await typical('session-transcript', facts.typicalSessionId)),
+    ms('`export`, longest session', runCli(subject, 'export', facts.longSessionId, '--format', 'markdown').ms),
     ms('`token-usage`, empty cache', await median(3, () => withoutCache('token-usage').ms)),
     ms('`token-usage`, cached', await typical('token-usage')),
     ms('`file-history`, empty cache', runCli(subject, 'file-history', facts.muchEditedFile).ms),
@@ -33,7 +34,7 @@ export async function measureCli(subject: Subject): Promise<Measurement[]> {
   const files = readdirSync(cacheDir, { recursive: true }).map((name) => statSync(join(cacheDir, String(name))).size);
   return [
     ...rows,
-    ms('`search`, empty cache', indexing.ms),
+    ms('`search`, empty cache', indexing.ms, 15_000),
     megabytes('`search`, empty cache, peak memory', indexing.megabytes, 500),
     ms('`search`, cached', await median(RUNS, (run) => runCli(subject, 'search', facts.rareWords[run]!).ms)),
     megabytes('The cache on disk', files.reduce((sum, size) => sum + size, 0) / 1e6),

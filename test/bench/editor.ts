@@ -2,8 +2,19 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Editor, launchEditor } from '../editor/support';
+import { activationMs, longestTaskMs, measureStreaming } from './editor-live';
 import { extensionHost, FIRST_PAINTS, firstPaint, lastAction, paintAfter } from './editor-probes';
-import { each, keystrokes, type Measurement, median, megabytes, ms, quantile, type Subject } from './measurement';
+import {
+  each,
+  keystrokes,
+  type Measurement,
+  median,
+  megabytes,
+  ms,
+  percent,
+  quantile,
+  type Subject,
+} from './measurement';
 import { runCli } from './processes';
 
 const SETTLE_MS = 6000;
@@ -32,7 +43,8 @@ async function inRunningEditor(editor: Editor, idleMs: number) {
   await editor.reload();
   const without = await atRest(editor, idleMs);
   await editor.page.evaluate(OPEN_VIEW);
-  return { without, tree: await treeFill(editor, () => editor.runCommand('Extensions: Enable All Extensions')) };
+  const tree = await treeFill(editor, () => editor.runCommand('Extensions: Enable All Extensions'));
+  return { without, tree, activation: await activationMs(editor) };
 }
 
 async function atRest(editor: Editor, idleMs = IDLE_MS) {
@@ -169,21 +181,23 @@ export async function measureEditor(subject: Subject): Promise<Measurement[]> {
     await editor.reload();
     await setTimeout(IDLE_MS);
     const rest = await atRest(editor);
+    const typical = (name: 'tree' | 'activation') => median(enabling.length, (run) => enabling[run]![name]);
+    const everyday = async () => {
+      await openSearch(editor, facts.commonWords[0]!);
+      await editor.page.keyboard.press('Enter');
+      await measureStreaming(editor, subject);
+    };
     return [
-      ms(
-        'Activation to a filled tree, empty cache',
-        quantile(
-          enabling.map(({ tree }) => tree),
-          0.5,
-        ),
-        500,
-      ),
+      ms('Activation', await typical('activation'), 30),
+      ms('Activation to a filled tree, empty cache', await typical('tree'), 300),
       ms('The same while the editor itself is starting', starting),
       ...(await measureTranscript(editor, subject)),
       ...(await measurePalette(editor, subject)),
       ...(await measureDashboard(editor)),
-      { name: 'Share of a core added at rest', value: Math.max(0, rest.share - without.share), unit: '%' },
+      ...(await measureStreaming(editor, subject)),
+      percent('Share of a core added at rest', Math.max(0, rest.share - without.share)),
       megabytes('Memory added at rest', rest.megabytes - without.megabytes, 150),
+      ms('Longest task on the extension host', await longestTaskMs(editor, everyday), 16),
     ];
   } finally {
     await editor.close();

@@ -28,9 +28,13 @@ const SUITES = {
 
 const { suites, histories, seed, folder } = new Command('npm run bench --')
   .option('--suites <names...>', 'What to measure', [...Object.keys(SUITES), 'blame'])
-  .option('--histories <names...>', 'What to measure on', ['usual-1.x', 'usual-2.x', 'heavy-1.x', 'heavy-2.x'])
+  .option(
+    '--histories <names...>',
+    'What to measure on',
+    ['usual', 'heavy'].flatMap((size) => ['1.x', '2.x', 'legacy'].map((layout) => `${size}-${layout}`)),
+  )
   .option('--seed <number>', 'For generating the histories', '7')
-  .option('--folder <path>', 'Where to keep the histories, about 10 GB')
+  .option('--folder <path>', 'Where to keep the histories, about 13 GB')
   .parse()
   .opts();
 

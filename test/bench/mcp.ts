@@ -3,16 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { connect } from '../support/mcp-client';
 import type { Facts } from './generator/facts';
+import { each, type Measurement, median, megabytes, ms, quantile, type Subject, timed } from './measurement';
 
-const WARM_CALLS = 7;
 const TARGETS = { call: 50, idle: 70 };
-
-interface Figure {
-  name: string;
-  value: number;
-  unit: 'ms' | 'MB';
-  target?: number;
-}
 
 const SESSION_TOOLS = [
   ...['get', 'synopsis', 'story', 'activity', 'transcript', 'sentences', 'plans', 'errors', 'patterns'].map(
@@ -50,43 +43,34 @@ function memoryOf(pid: number): number[] {
     .map(([, , kilobytes]) => (kilobytes! * 1024) / 1e6);
 }
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-export async function measureMcp(history: { dataDir: string; cacheDir: string; facts: Facts }): Promise<Figure[]> {
-  const { dataDir, cacheDir, facts } = history;
+export async function measureMcp({ dataDir, cacheDir, facts }: Subject): Promise<Measurement[]> {
   const project = facts.busiestProjectDirectory;
   const server = await connect(['--data-dir', dataDir, '--cache-dir', cacheDir, '--project', project]);
-  const figures: Figure[] = [];
-  const weigh = (name: string, target?: number) =>
-    figures.push({ name, value: memoryOf(server.pid).reduce((a, b) => a + b), unit: 'MB', target });
+  const weigh = () => memoryOf(server.pid).reduce((a, b) => a + b);
   try {
-    weigh('MCP server, idle before any call', TARGETS.idle);
-    for (const [tool, input, label] of callsFor(facts)) {
+    const before = weigh();
+    const calls = await each(callsFor(facts), async ([tool, input, label]) => {
       const call = () => server.call(tool, input, { timeout: 600_000 });
       await call();
-      const times = [];
-      while (times.length < WARM_CALLS) times.push(await timed(call));
-      const median = times.sort((a, b) => a - b)[WARM_CALLS >> 1]!;
-      figures.push({
-        name: `MCP ${tool}${label ? `, ${label}` : ''}`,
-        value: median,
-        unit: 'ms',
-        target: TARGETS.call,
-      });
-    }
-    weigh('MCP server and its engine, after every tool');
-    for (let waited = 0; memoryOf(server.pid).length > 1 && waited < 120; waited++) await setTimeout(1000);
-    weigh('MCP server, idle after every tool', TARGETS.idle);
-    figures.push({
-      name: 'MCP first call after idling',
-      value: await timed(() => server.call('list_sessions')),
-      unit: 'ms',
+      return ms(`\`${tool}\`${label ? `, ${label}` : ''}`, await median(7, () => timed(call)), TARGETS.call);
     });
-    return figures;
+    const busy = weigh();
+    for (let waited = 0; memoryOf(server.pid).length > 1 && waited < 120; waited++) await setTimeout(1000);
+    const idle = Math.max(before, weigh());
+    return [
+      ms(
+        `Median of ${calls.length} kinds of call`,
+        quantile(
+          calls.map(({ value }) => value),
+          0.5,
+        ),
+        TARGETS.call,
+      ),
+      ...calls,
+      ms('First call after idling', await timed(() => server.call('list_sessions'))),
+      megabytes('Memory after every tool', busy),
+      megabytes('Memory when idle', idle, TARGETS.idle),
+    ];
   } finally {
     await server.close();
   }

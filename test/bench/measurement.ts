@@ -1,4 +1,4 @@
-import type { Facts } from './generator';
+import type { Facts, HistoryOptions } from './generator';
 
 export interface Measurement {
   name: string;
@@ -10,6 +10,7 @@ export interface Measurement {
 
 export interface Subject {
   dataDir: string;
+  layout: HistoryOptions['layout'];
   /** Empty until the first suite that needs it fills it. */
   cacheDir: string;
   facts: Facts;
@@ -20,6 +21,13 @@ export const megabytes = (name: string, value: number, target?: number): Measure
   name,
   value,
   unit: 'MB',
+  target,
+});
+
+export const percent = (name: string, value: number, target?: number): Measurement => ({
+  name,
+  value,
+  unit: '%',
   target,
 });
 

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { projectRoot } from '../../scripts/support/project';
+import { QueryClient } from '../../src/worker/client';
+import type { Subject } from './measurement';
 
 const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
@@ -16,7 +18,7 @@ export function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}
   return { ms: performance.now() - start, stdout, stderr };
 }
 
-export function runCli({ dataDir, cacheDir }: { dataDir: string; cacheDir: string }, ...args: string[]) {
+export function runCli({ dataDir, cacheDir }: Subject, ...args: string[]) {
   const where = ['--data-dir', dataDir, '--cache-dir', cacheDir, '--json'];
   const { ms, stdout, stderr } = run(process.execPath, [
     '--import',
@@ -26,4 +28,17 @@ export function runCli({ dataDir, cacheDir }: { dataDir: string; cacheDir: strin
     ...where,
   ]);
   return { ms, answer: JSON.parse(stdout), megabytes: (Number(/peak (\d+)\n$/.exec(stderr)![1]) * 1024) / 1e6 };
+}
+
+export type Ask = (name, question, options?) => ReturnType<QueryClient['ask']>;
+
+/** The editor's query worker. */
+export async function withWorker<Value>({ dataDir, cacheDir }: Subject, use: (ask: Ask) => Promise<Value>) {
+  const client = new QueryClient(join(projectRoot, 'dist/worker.js'));
+  const history = { folders: [dataDir], discover: false, cacheDir };
+  try {
+    return await use((name, question, options) => client.ask(history, name, question, options));
+  } finally {
+    client.dispose();
+  }
 }

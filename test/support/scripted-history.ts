@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Action, Model, Session, Turn } from '../bench/generator/description';
@@ -54,8 +54,11 @@ export class ScriptedHistory {
   ) {
     mkdirSync(dataDir, { recursive: true });
     const archive = join(import.meta.dirname, `../fixtures/${WRITERS[layout].fixture}.tar.gz`);
-    const schema = execFileSync('tar', ['-xzOf', archive, './schema.sql'], { encoding: 'utf8' });
-    this.#sqlite = new DatabaseSync(join(dataDir, 'opencode.db'), { enableForeignKeyConstraints: false });
+    const path = join(dataDir, 'opencode.db');
+    const schema = existsSync(path)
+      ? ''
+      : execFileSync('tar', ['-xzOf', archive, './schema.sql'], { encoding: 'utf8' });
+    this.#sqlite = new DatabaseSync(path, { enableForeignKeyConstraints: false });
     this.#sqlite.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; BEGIN; ${schema}; COMMIT`);
     const insert = (table: string, row: object) =>
       this.#sqlite.exec(`INSERT INTO ${table} (${Object.keys(row)}) VALUES (${Object.values(row).map(literal)})`);

@@ -3,6 +3,8 @@ import { newId } from './ids';
 import type { Random } from './random';
 import type { Scale } from './shapes';
 
+type Rows = Pick<Database, 'insert' | 'bytes'>;
+
 /** Repeating smaller events would take millions of rows, and minutes. */
 const SMALLEST_REPEATED_BYTES = 8000;
 
@@ -11,14 +13,14 @@ const SMALLEST_REPEATED_BYTES = 8000;
  * so that a session's pages lie as far apart as in a real file.
  */
 export class EventLog {
-  readonly #database: Database;
+  readonly #database: Rows;
   readonly #random: Random;
   readonly #bytesPerMessage: number;
   readonly #keepsRows: boolean;
   #bytesDue = 0;
   #sequence = -1;
 
-  constructor(database: Database, random: Random, scale: Scale, keepsRows: boolean) {
+  constructor(database: Rows, random: Random, scale: Scale, keepsRows: boolean) {
     this.#database = database;
     this.#random = random;
     this.#bytesPerMessage = (scale.fileBytes ?? 0) / scale.messages;

@@ -5,6 +5,7 @@ import { Conversation } from './conversation';
 import { Database, switchToWal } from './database';
 import { EventLog } from './event-log';
 import { FactCollector, type Facts } from './facts';
+import { LegacyFiles } from './legacy-files';
 import { planFamilies } from './plan';
 import { Random } from './random';
 import { type Scale, SIZES } from './shapes';
@@ -22,28 +23,37 @@ const PROJECTS = 'shop api dashboard mobile infra billing docs-site cli crawler 
 export interface HistoryOptions {
   dataDir: string;
   size: keyof typeof SIZES | Scale;
-  layout: keyof typeof WRITERS;
+  layout: keyof typeof WRITERS | 'legacy';
   seed: number;
 }
 
-/** Writes `opencode.db` in `dataDir` and `facts.json` beside that folder. A seed gives both layouts the same sessions. */
+/** Writes a history in `dataDir` and `facts.json` beside that folder. A seed gives every layout the same sessions. */
 export function generateHistory({ dataDir, size, layout, seed }: HistoryOptions): Facts {
   const scale = typeof size === 'string' ? SIZES[size] : size;
-  const writer = WRITERS[layout];
-  mkdirSync(dataDir, { recursive: true });
-  const path = join(dataDir, 'opencode.db');
-  const database = new Database(path, writer.fixture);
-  try {
+  const fill = (database: Database | LegacyFiles, writer: Writer, keepsEvents: boolean) => {
     const random = new Random(seed, 1);
-    const events = new EventLog(database, random, scale, writer.keepsEvents || scale.fileBytes !== undefined);
-    const facts = writeHistory(new Random(seed), scale, writer, { database, events, random });
-    database.commit();
-    switchToWal(path);
-    writeFileSync(join(dirname(resolve(dataDir)), 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`);
-    return facts;
-  } finally {
-    database.close();
-  }
+    const events = new EventLog(database, random, scale, keepsEvents);
+    return writeHistory(new Random(seed), scale, writer, { database, events, random });
+  };
+  const fillDatabase = (writer: Writer) => {
+    const path = join(dataDir, 'opencode.db');
+    const database = new Database(path, writer.fixture);
+    try {
+      const facts = fill(database, writer, writer.keepsEvents || scale.fileBytes !== undefined);
+      database.commit();
+      switchToWal(path);
+      return facts;
+    } finally {
+      database.close();
+    }
+  };
+  mkdirSync(dataDir, { recursive: true });
+  const facts =
+    layout === 'legacy'
+      ? fill(new LegacyFiles(join(dataDir, 'storage')), v1Writer, false)
+      : fillDatabase(WRITERS[layout]);
+  writeFileSync(join(dirname(resolve(dataDir)), 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`);
+  return facts;
 }
 
 function writeHistory(random: Random, scale: Scale, writer: Writer, destination: Destination): Facts {

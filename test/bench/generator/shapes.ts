@@ -9,9 +9,10 @@ export interface Scale {
   fileBytes?: number;
 }
 
-export const SIZES: Record<'usual' | 'heavy', Scale> = {
+export const SIZES: Record<'usual' | 'heavy' | 'bloated', Scale> = {
   usual: { sessions: 300, messages: 6500, longSessionMessages: 2500 },
   heavy: { sessions: 3000, messages: 64_500, longSessionMessages: 2500, fileBytes: 4.8e9 },
+  bloated: { sessions: 3000, messages: 64_500, longSessionMessages: 2500, fileBytes: 21e9 },
 };
 
 const percentiles = (min: number, p10: number, p50: number, p90: number, p99: number, max: number): Quantiles => [

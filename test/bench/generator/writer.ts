@@ -5,7 +5,7 @@ import { HISTORY_END, HISTORY_START } from './plan';
 import type { Random } from './random';
 
 export interface Destination {
-  database: Database;
+  database: Pick<Database, 'insert'>;
   events: EventLog;
   /** Apart from the stream that describes sessions, so that both layouts get the same history. */
   random: Random;
