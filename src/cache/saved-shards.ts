@@ -4,6 +4,7 @@ import type { Listing } from '../opencode/listing';
 import { entryOf } from '../shared/collections';
 import { type Engine, loadEngine } from '../sqlite/connection';
 import type { BuiltShard, IndexName, ShardJob } from './build-shard';
+import { buildOnce } from './claims';
 import { isDeleted, isOnFailedSource } from './deleted-sessions';
 import type { TimeRange } from './ranges';
 import { Shard } from './shard';
@@ -99,7 +100,7 @@ export class SavedShards {
     const job = { index: this.#index, sessions, markers };
     const file = this.#folder.fileFor(this.#index, key, [sessions.map(({ id }) => id), markers]);
     if (!existsSync(file)) this.#damaged.delete(file);
-    const { bytes, saveFailure } = await this.#build({ ...job, file }, urgent);
+    const { bytes, saveFailure } = (await buildOnce(file, () => this.#build({ ...job, file }, urgent))) ?? {};
     const engine = await loadEngine();
     // Another process may have swept the file away already, and a full disk can cut it short without an error.
     const saved = bytes ? undefined : this.#openFile(engine, file);

@@ -8,7 +8,7 @@ import type { IndexName } from './build-shard';
 
 /** Raise it whenever a reader, the tokenizer or an index would store something different. */
 const FORMAT_VERSION = 5;
-const SHARD_NAME = /^([a-z]+)_(\d+\+\d+)_[0-9a-f]{16}\.db(\.\d+)?$/;
+const SHARD_NAME = /^([a-z]+)_(\d+\+\d+)_[0-9a-f]{16}\.db(\.\d+|\.lock)?$/;
 const VERSION_NAME = /^v(\d+)$/;
 const FOLDER_NAME = /^[0-9a-f]{16}$/;
 const UNFINISHED_WRITE_MS = 10 * 60_000;
@@ -19,7 +19,7 @@ function digest(value: unknown): string {
 }
 
 /** The cache is disposable, and other processes share it, so a step that fails is simply not taken. */
-function attempt<Value>(step: () => Value): Value | undefined {
+export function attempt<Value>(step: () => Value): Value | undefined {
   try {
     return step();
   } catch {
@@ -69,7 +69,7 @@ export class ShardFolder {
 
   remove(path: string): void {
     this.hasRemoved = true;
-    attempt(() => rmSync(path, { force: true }));
+    attempt(() => rmSync(path, { force: true, recursive: true }));
   }
 
   /** Removes an index's shards for every set of data folders. */

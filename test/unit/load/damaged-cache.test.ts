@@ -2,12 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ShardFolder } from '../../../src/cache/shard-folder';
+import { Random } from '../../bench/generator/random';
 import { cliOn } from '../../support/cli';
 import { lensOn } from '../../support/lens';
 import { CLI } from '../../support/mcp-client';
 import { temporaryFolder } from '../../support/temporary';
 import { edit, WrittenHistory } from '../../support/written-history';
-import { filesIn } from './histories';
+import { filesIn, sized } from './histories';
 
 const SESSIONS = 30;
 const history = new WrittenHistory('1.x');
@@ -37,6 +38,22 @@ async function filledCache() {
   expect(await figuresFrom(cacheDir)).toEqual(EXPECTED);
   return { cacheDir, shards: filesIn(cacheDir).map((path) => ({ path, bytes: readFileSync(path) })) };
 }
+
+test('no damage inside a shard changes a figure', async () => {
+  const { cacheDir, shards } = await filledCache();
+  const random = new Random(1);
+  for (let round = 0; round < sized(24, 600); round++) {
+    for (const { path, bytes } of shards) {
+      const damaged = Buffer.from(bytes);
+      let at = random.below(bytes.length);
+      while (!bytes[at]) at = random.below(bytes.length); // most of so small a file is unused, and zero
+      if (round % 4 === 0) damaged.fill(0, at, round % 8 ? Math.min(at + 512, bytes.length) : undefined);
+      else damaged[at] ^= 1 << (round % 8);
+      writeFileSync(path, damaged);
+    }
+    expect(await figuresFrom(cacheDir), `round ${round}`).toEqual(EXPECTED);
+  }
+});
 
 test('a damaged shard in a read-only folder is built again in memory', async () => {
   const { cacheDir, shards } = await filledCache();

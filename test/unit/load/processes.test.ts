@@ -2,8 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { BroadcastChannel } from 'node:worker_threads';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Lens } from '../../../src/queries/lens';
 import { QueryClient } from '../../../src/worker/client';
+import { TaskPool } from '../../../src/worker/task-pool';
 import { cliOn } from '../../support/cli';
 import { connect } from '../../support/mcp-client';
 import { temporaryFolder } from '../../support/temporary';
@@ -63,6 +65,18 @@ test(
     expect(contentsOf(dataDir)).toEqual(before);
   },
 );
+
+test('readers that start together build each shard once between them', async () => {
+  const tasks = new TaskPool();
+  const run = vi.spyOn(tasks, 'run');
+  const cacheDir = temporaryFolder();
+  const lenses = [1, 2, 3].map(() => new Lens({ folders: [dataDir], discover: false, cacheDir }, tasks));
+  // On a stalled machine a claim would lapse.
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await Promise.all(lenses.map((lens) => lens.ask('token-usage', {})))).toMatchObject(Array(3).fill({ total }));
+  expect(run).toHaveBeenCalledTimes(filesIn(cacheDir).length);
+});
 
 test('an engine that is killed while saving says so, and the next call is right', async () => {
   const cli = cliOn(dataDir);
