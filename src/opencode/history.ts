@@ -45,20 +45,15 @@ export class History {
     return listing;
   }
 
-  /** `Reader.entries`, remembered while each session stays the same: typing a search asks for the same ones again. */
-  async entries(sessions: Session[], listing: Listing): Promise<Entry[][]> {
-    return this.#remembered(sessions, await listing.markers());
-  }
-
-  /** The same for one session, without waiting for the markers of all the others. */
-  async entriesOf(session: Session): Promise<Entry[]> {
-    const [marker = ''] = await this.reader.markers([session]);
-    const [entries = []] = await this.#remembered([session], new Map([[session.id, marker]]));
-    return entries;
-  }
-
-  async #remembered(sessions: Session[], markers: Map<string, string>): Promise<Entry[][]> {
-    const keyOf = ({ id }: Session): string => `${id} ${markers.get(id)}`;
+  /**
+   * `Reader.entries`, remembered while each session stays the same: typing a search asks for the same ones again.
+   * Give the listing only if its markers are needed anyway.
+   */
+  async entries(sessions: Session[], listing?: Listing): Promise<Entry[][]> {
+    const all = await listing?.markers();
+    const markers = all ? sessions.map(({ id }) => all.get(id)) : await this.reader.markers(sessions);
+    const keys = new Map(sessions.map((session, index) => [session, `${session.id} ${markers[index]}`]));
+    const keyOf = (session: Session): string => keys.get(session) as string;
     const lists = new Map(sessions.map((session) => [session, this.#entries.get(keyOf(session))]));
     const missing = sessions.filter((session) => !lists.get(session));
     (await this.reader.entries(missing)).forEach((entries, index) => {
@@ -67,6 +62,10 @@ export class History {
       this.#entries.set(keyOf(session), entries);
     });
     return sessions.map((session) => lists.get(session) ?? []);
+  }
+
+  async entriesOf(session: Session): Promise<Entry[]> {
+    return (await this.entries([session]))[0] ?? [];
   }
 
   async #probe(): Promise<Probe> {

@@ -1,10 +1,13 @@
 // A session can be stored in several layouts and files, whose copies then diverge.
 import { dirname } from 'node:path';
-import { groupBy } from '../shared/collections';
+import { entryOf, groupBy } from '../shared/collections';
 import type { Entry } from './layouts/entry';
 import type { Layout, Session, StoredSession } from './model';
 
 const AGE: Record<Layout, number> = { '2.x': 0, '1.x': 1, json: 2 };
+
+/** A source hands out the same copy while its row is unchanged, and then the session is the same too. */
+const alone = new WeakMap<StoredSession, Session>();
 
 /** Newest first. */
 export function mergeSessions(stored: StoredSession[]): Session[] {
@@ -13,21 +16,26 @@ export function mergeSessions(stored: StoredSession[]): Session[] {
 
   const imports = findImports([...byId.values()]);
   return [...byId.values()]
-    .map((copies): Session => {
-      const newest = copies.reduce((best, copy) => (copy.updatedAt > best.updatedAt ? copy : best));
+    .map((copies) => {
       const importedAt = imports.size > 0 ? imports.get(storeOf(copies[0] as StoredSession)) : undefined;
-      // 2.x's import drops a staged revert, though the files stay restored. It holds until the session moves on.
-      const revertedFrom = copies.find(
-        (copy) => copy.revertedFrom && copy.updatedAt === newest.updatedAt,
-      )?.revertedFrom;
-      return {
-        ...newest,
-        revertedFrom,
-        copies,
-        probablyDeleted: importedAt !== undefined && newest.updatedAt < importedAt,
-      };
+      const isAlone = copies.length === 1 && importedAt === undefined;
+      return isAlone
+        ? entryOf(alone, copies[0] as StoredSession, () => sessionOf(copies))
+        : sessionOf(copies, importedAt);
     })
     .sort((a, b) => b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : 1));
+}
+
+function sessionOf(copies: StoredSession[], importedAt?: number): Session {
+  const newest = copies.reduce((best, copy) => (copy.updatedAt > best.updatedAt ? copy : best));
+  // 2.x's import drops a staged revert, though the files stay restored. It holds until the session moves on.
+  const revertedFrom = copies.find((copy) => copy.revertedFrom && copy.updatedAt === newest.updatedAt)?.revertedFrom;
+  return {
+    ...newest,
+    revertedFrom,
+    copies,
+    probablyDeleted: importedAt !== undefined && newest.updatedAt < importedAt,
+  };
 }
 
 function storeOf({ source, layout }: StoredSession): string {

@@ -1,9 +1,18 @@
-const MAX_REST_MS = 3000;
+/** A rest lasts `factor` times as long as the run before it, up to `mostMs`. */
+interface Pace {
+  factor: number;
+  mostMs: number;
+}
+
+const PROMPTLY: Pace = { factor: 3, mostMs: 3000 };
+/** For figures that sum the whole history, which nobody is waiting for. */
+export const IN_BACKGROUND: Pace = { factor: 150, mostMs: 8000 };
 
 /** Runs a task as often as it is asked for, but one run at a time, resting in between so that it never hogs a core. */
 export class Refresher {
   readonly #task: () => Promise<void>;
   readonly #leastRestMs: number;
+  readonly #pace: Pace;
   #isWanted = false;
   #isUrgent = false;
   #isRunning = false;
@@ -11,7 +20,8 @@ export class Refresher {
   #isDisposed = false;
 
   /** The task deals with its own failures. */
-  constructor(task: () => Promise<void>, leastRestMs: number = 0) {
+  constructor(task: () => Promise<void>, leastRestMs: number = 0, pace: Pace = PROMPTLY) {
+    this.#pace = pace;
     this.#task = task;
     this.#leastRestMs = leastRestMs;
   }
@@ -41,7 +51,8 @@ export class Refresher {
       await this.#task();
     } finally {
       this.#isRunning = false;
-      const restMs = Math.max(this.#leastRestMs, Math.min(3 * (performance.now() - start), MAX_REST_MS));
+      const { factor, mostMs } = this.#pace;
+      const restMs = Math.max(this.#leastRestMs, Math.min(factor * (performance.now() - start), mostMs));
       this.#rest = setTimeout(
         () => {
           this.#rest = undefined;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Totals } from '../../queries/usage/totals';
 import { formatCost, formatPercent, formatTokens, plural, startOfDay } from '../../shared/format';
-import { Refresher } from '../../shared/refresher';
+import { IN_BACKGROUND, Refresher } from '../../shared/refresher';
 import { BACKGROUND_START_MS } from '../../shared/timing';
 import { describeEstimate, tokensOf } from '../../shared/usage';
 import type { History } from '../history';
@@ -56,11 +56,15 @@ export function registerStatusBar(history: History): vscode.Disposable {
     item.tooltip = describe(today, budgets, warnings);
     item.show();
   };
-  const refresher = new Refresher(async () => {
-    await update().catch(() => item.hide()); // no figure is better than a wrong one
-    clearTimeout(timer);
-    timer = setTimeout(() => refresher.request(), startOfDay(Date.now(), 1) - Date.now());
-  }, REST_MS);
+  const refresher = new Refresher(
+    async () => {
+      await update().catch(() => item.hide()); // no figure is better than a wrong one
+      clearTimeout(timer);
+      timer = setTimeout(() => refresher.request(), startOfDay(Date.now(), 1) - Date.now());
+    },
+    REST_MS,
+    IN_BACKGROUND,
+  );
 
   return vscode.Disposable.from(
     item,

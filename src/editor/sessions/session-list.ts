@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { BrowsedSession, Place } from '../../queries/sessions/browse-sessions';
 import type { Facts } from '../../queries/sessions/session-facts';
 import { distinct } from '../../shared/collections';
-import { Refresher } from '../../shared/refresher';
+import { IN_BACKGROUND, Refresher } from '../../shared/refresher';
 import { isCancellation } from '../commands';
 import type { History } from '../history';
 import { Latest } from '../waiting';
@@ -26,31 +26,44 @@ export class SessionList {
   readonly #listener: vscode.Disposable;
   #signal = this.#scope.next();
   #folders: string[] | undefined;
+  #revision: string | undefined;
   #isShown = false;
   #isStale = true;
   readonly onDidChange = this.#changed.event;
 
   readonly #rows = new Refresher(() =>
     this.#load('rows', async (signal) => {
-      const answer = await this.#history.ask('browse-sessions', { folders: this.#folders }, { signal });
-      ({ sessions: this.sessions, total: this.total, places: this.places } = answer);
+      const question = { folders: this.#folders, knownRevision: this.#revision };
+      const answer = await this.#history.ask('browse-sessions', question, { signal });
+      ({
+        sessions: this.sessions = this.sessions,
+        total: this.total,
+        places: this.places,
+        revision: this.#revision,
+      } = answer);
       // The rows are drawn first, since the figures may need every core for an index.
-      if (answer.total > 0) setTimeout(() => this.#figures.request(), this.costs.size > 0 ? 0 : DRAWING_MS);
-      return answer;
+      const isNews = answer.sessions?.some(({ id }) => !this.facts.has(id));
+      const request = (): void => (isNews ? this.#figures.requestNow() : this.#figures.request());
+      if (answer.total > 0) setTimeout(request, this.costs.size > 0 ? 0 : DRAWING_MS);
+      return { ...answer, isSame: !answer.sessions };
     }),
   );
 
-  readonly #figures = new Refresher(async () => {
-    await this.#load(
-      'costs',
-      async (signal) => ({ costs: this.costs } = await this.#history.ask('session-costs', {}, { signal })),
-    );
-    const question = { folders: this.#folders };
-    await this.#load(
-      'facts',
-      async (signal) => ({ facts: this.facts } = await this.#history.ask('session-facts', question, { signal })),
-    );
-  }, FIGURES_REST_MS);
+  readonly #figures = new Refresher(
+    async () => {
+      await this.#load(
+        'costs',
+        async (signal) => ({ costs: this.costs } = await this.#history.ask('session-costs', {}, { signal })),
+      );
+      const question = { folders: this.#folders };
+      await this.#load(
+        'facts',
+        async (signal) => ({ facts: this.facts } = await this.#history.ask('session-facts', question, { signal })),
+      );
+    },
+    FIGURES_REST_MS,
+    IN_BACKGROUND,
+  );
 
   constructor(history: History) {
     this.#history = history;
@@ -74,7 +87,7 @@ export class SessionList {
 
   /** With no folders, every project. */
   setScope(folders: string[] | undefined): void {
-    this.#folders = folders;
+    [this.#folders, this.#revision] = [folders, undefined];
     this.#signal = this.#scope.next();
     this.#warnings.clear();
     this.#isStale = true;
@@ -85,9 +98,14 @@ export class SessionList {
     for (const owned of [this.#scope, this.#rows, this.#figures, this.#changed, this.#listener]) owned.dispose();
   }
 
-  async #load(name: string, load: (signal: AbortSignal) => Promise<{ warnings: string[] }>): Promise<void> {
+  async #load(
+    name: string,
+    load: (signal: AbortSignal) => Promise<{ warnings: string[]; isSame?: boolean }>,
+  ): Promise<void> {
     try {
-      this.#warnings.set(name, (await load(this.#signal)).warnings);
+      const { warnings, isSame } = await load(this.#signal);
+      if (isSame && !this.failure && String(warnings) === String(this.#warnings.get(name))) return;
+      this.#warnings.set(name, warnings);
       if (name === 'rows') this.failure = undefined;
     } catch (error) {
       if (isCancellation(error)) return;

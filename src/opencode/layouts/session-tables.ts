@@ -63,54 +63,45 @@ export function readImportTime(connection: Connection, layout: TableLayout): num
 }
 
 export interface SessionPage {
-  sessions: StoredSession[];
-  malformed: string[];
+  /** Each a JSON array for `readSessionRow`. As text they leave WebAssembly sooner, and show whether they changed. */
+  rows: string[];
   /** The id to continue after, unless this was the last page. */
-  next?: string;
+  next?: SqlValue;
 }
 
-export function readSessionPage(
-  connection: Connection,
-  source: string,
-  layout: TableLayout,
-  projects: ReadonlyMap<string, Project>,
-  after: string,
-): SessionPage {
+export function readSessionPage(connection: Connection, layout: TableLayout, after: SqlValue): SessionPage {
   const table = TABLES[layout].sessions;
-  const revert = columnsOf(connection, table).has('revert')
-    ? "iif(json_valid(revert), revert ->> 'messageID', NULL)"
-    : 'NULL';
+  const present = columnsOf(connection, table);
+  const revert = present.has('revert') ? "iif(json_valid(revert), revert ->> 'messageID', NULL)" : 'NULL';
   const sequence = hasTable(connection, 'event_sequence')
-    ? '(SELECT seq FROM event_sequence WHERE aggregate_id = s.id)'
+    ? '(SELECT seq + 0 FROM event_sequence WHERE aggregate_id = s.id)'
     : 'NULL';
-  const rows = connection.rows(
-    `SELECT ${revert}, ${sequence}, ${selectable(connection, table, COLUMNS)} FROM ${table} s
-     WHERE id > ? ORDER BY id LIMIT ${PAGE_ROWS}`,
+  // A blob, which sorts after all else, would make json_array fail.
+  const values = COLUMNS.map((name) => (present.has(name) ? `iif(${name} < x'', ${name}, NULL)` : 'NULL'));
+  const [[lines, last]] = connection.rows(
+    `SELECT group_concat(json, char(10)), max(id) FROM (
+       SELECT id, json_array(${revert}, ${sequence}, ${values.join()}) AS json FROM ${table} s
+       WHERE id > ? ORDER BY id LIMIT ${PAGE_ROWS})`,
     [after],
-  );
-
-  const page: SessionPage = { sessions: [], malformed: [] };
-  for (const row of rows) {
-    const session = readRow(row, source, layout, projects);
-    if (session) page.sessions.push(session);
-    else page.malformed.push(String(row[2]));
-    if (rows.length === PAGE_ROWS) page.next = String(row[2]);
-  }
-  return page;
+  ) as [[string | null, SqlValue]];
+  const rows = lines?.split('\n') ?? [];
+  return { rows, next: rows.length === PAGE_ROWS ? last : undefined };
 }
 
-function readRow(
-  row: SqlValue[],
+/** The session, or the id of a malformed row. */
+export function readSessionRow(
+  json: string,
   source: string,
   layout: TableLayout,
   projects: ReadonlyMap<string, Project>,
-): StoredSession | undefined {
+): StoredSession | string {
+  const row = JSON.parse(json) as unknown[];
   const [messageID, sequence, id, directory, created, updated, ...optional] = row;
   const [title, parentID, projectID, path, version, archived, url, sessionID, cost] = optional;
   const nested = { time: { created, updated, archived }, share: { url }, fork: { sessionID }, revert: { messageID } };
   const info = { id, directory, title, parentID, projectID, path, version, ...nested };
   const session = readSessionInfo(info, source, layout, projects);
-  if (!session) return undefined;
+  if (!session) return String(id);
   session.sequence = number(sequence);
   if (layout === '2.x') session.totalCost = number(cost);
   return session;

@@ -1,9 +1,16 @@
-import type { Connection } from '../../sqlite/connection';
+import type { Connection, SqlValue } from '../../sqlite/connection';
 import { LiveDatabase } from '../../sqlite/live-database';
 import type { Depth, Entry } from '../layouts/entry';
 import { skippedRow } from '../layouts/rows';
 import { hasTable } from '../layouts/schema';
-import { layoutsIn, readImportTime, readProjects, readSessionPage, type SessionPage } from '../layouts/session-tables';
+import {
+  layoutsIn,
+  readImportTime,
+  readProjects,
+  readSessionPage,
+  readSessionRow,
+  type SessionPage,
+} from '../layouts/session-tables';
 import { listV1Entries, loadV1Message } from '../layouts/v1-tables';
 import { listV2Entries, loadV2Message } from '../layouts/v2-tables';
 import type { Message, StoredSession } from '../model';
@@ -14,6 +21,8 @@ import type { Source, SourceContents } from './source';
 export class DatabaseSource implements Source {
   readonly #database: LiveDatabase;
   readonly #rowMarkers: RowMarkers;
+  /** What each row was last read as, and against which projects. While an agent works, nearly all stay the same. */
+  readonly #known = new Map<string, { setting: string; byRow: Map<string, StoredSession | string> }>();
 
   constructor(path: string) {
     this.#database = new LiveDatabase(path);
@@ -33,16 +42,26 @@ export class DatabaseSource implements Source {
 
     const contents: SourceContents = { sessions: [], projects: [...projects.values()], skipped: [] };
     for (const { layout, importedAt } of layouts) {
-      for (let next: string | undefined = ''; next !== undefined;) {
-        const after: string = next;
-        const page: SessionPage = await this.#database.read((connection) =>
-          readSessionPage(connection, source, layout, projects, after),
-        );
-        for (const session of page.sessions) session.importedAt = importedAt;
-        contents.sessions.push(...page.sessions);
-        contents.skipped.push(...page.malformed.map((id) => skippedRow(id, { source }, 'malformed')));
+      const setting = JSON.stringify([importedAt, contents.projects]);
+      const before = this.#known.get(layout);
+      const known = before?.setting === setting ? before.byRow : undefined;
+      const byRow = new Map<string, StoredSession | string>();
+      for (let next: SqlValue | undefined = ''; next !== undefined;) {
+        const after: SqlValue = next;
+        const page: SessionPage = await this.#database.read((connection) => readSessionPage(connection, layout, after));
+        for (const row of page.rows) {
+          const session = known?.get(row) ?? readSessionRow(row, source, layout, projects);
+          byRow.set(row, session);
+          if (typeof session === 'string') {
+            contents.skipped.push(skippedRow(session, { source }, 'malformed'));
+          } else {
+            session.importedAt = importedAt;
+            contents.sessions.push(session);
+          }
+        }
         next = page.next;
       }
+      this.#known.set(layout, { setting, byRow });
     }
     return contents;
   }

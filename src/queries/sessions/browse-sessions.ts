@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { access } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
@@ -6,6 +7,7 @@ import { isExportFile, isLegacyStorage, locate } from '../../opencode/locations'
 import type { Session } from '../../opencode/model';
 import { distinct } from '../../shared/collections';
 import { plural } from '../../shared/format';
+import type { Services } from '../context';
 import { defineQuery } from '../query';
 import { inFolders } from '../scope';
 import { sessionRow, sessionRowSchema } from './session-row';
@@ -82,13 +84,32 @@ function placesOf({ reports, located }: Listing): Place[] {
   ];
 }
 
+const lastAnswered = new WeakMap<Services, { revision: string; setting: string; sessions: Session[] }>();
+
+/** Leaves out what moves with every write. Ages are shown to the minute. */
+function appearanceOf(session: Session): string {
+  const copies = session.copies.map(({ layout, source }) => layout + source);
+  const updatedAt = Math.floor(session.updatedAt / 60_000);
+  return JSON.stringify({ ...session, copies, updatedAt, sequence: 0, totalCost: 0 });
+}
+
+function lookAlike(sessions: Session[], others: Session[]): boolean {
+  const isSame = (own: Session, other: Session): boolean => own === other || appearanceOf(own) === appearanceOf(other);
+  return sessions.length === others.length && sessions.every((own, index) => isSame(own, others[index] as Session));
+}
+
 export const browseSessions = defineQuery({
   description: 'Every session of some folders, and where history was looked for. Never waits for the cache',
   needsNoHistory: true,
-  input: z.object({ folders: z.array(z.string()).optional() }),
-  output: z.object({ sessions: z.array(browsedSchema), total: z.number(), places: z.array(placeSchema) }),
+  input: z.object({ folders: z.array(z.string()).optional(), knownRevision: z.string().optional() }),
+  output: z.object({
+    revision: z.string().describe('Differs whenever the list would look different'),
+    sessions: z.array(browsedSchema).optional().describe('Absent while the known revision holds'),
+    total: z.number(),
+    places: z.array(placeSchema),
+  }),
 
-  async run({ folders }, context) {
+  async run({ folders, knownRevision }, context) {
     const { listing } = context;
     const isWanted = folders && (await inFolders(context, folders));
     const sessions = isWanted
@@ -98,12 +119,20 @@ export const browseSessions = defineQuery({
     const own = locate({ folders: [], discover: true }).sources;
     const missing = await missingFolders(sessions.filter(({ source }) => own.includes(source)));
     const newestLayouts = newestLayoutsIn(listing);
+    const overview = { total: listing.sessions.length, places: placesOf(listing) };
+    const setting = JSON.stringify([overview, [...missing].sort(), [...newestLayouts], [...listing.projects]]);
+    const last = lastAnswered.get(context.services);
+    if (last && last.revision === knownRevision && last.setting === setting && lookAlike(sessions, last.sessions))
+      return { ...overview, revision: last.revision };
+
+    const revision = randomUUID();
+    lastAnswered.set(context.services, { revision, setting, sessions });
     return {
+      ...overview,
+      revision,
       sessions: sessions.map((session) =>
         Object.assign(sessionRow(session, listing), { reasons: reasonsFor(session, newestLayouts, missing) }),
       ),
-      total: listing.sessions.length,
-      places: placesOf(listing),
     };
   },
 });

@@ -29,7 +29,7 @@ export const liveSessions = defineQuery({
     const recent = listing.sessions.slice(0, NEWEST_SESSIONS).filter(({ updatedAt }) => Date.now() - updatedAt < DAY);
     const sessions = distinct([...recent, ...sessionIds.map((id) => listing.byId.get(id))]);
     if (sessions.length === 0) return { sessions: [] };
-    const tails = (await services.history.entries(sessions, listing)).map((entries) => entries.slice(-TAIL_MESSAGES));
+    const tails = (await services.history.entries(sessions)).map((entries) => entries.slice(-TAIL_MESSAGES));
     const messages = await context.load(tails.flat());
     return {
       sessions: sessions.map(({ id, title, directory }, index) => {

@@ -5,6 +5,8 @@ import { defineQuery } from '../query';
 
 /** File events miss writes to an open file on macOS, and all writes on shares. A poll is a few system calls. */
 const POLL_MS = 400;
+/** The wait starts anew after each change, so this paces the work that a busy agent causes. */
+const FIRST_POLL_MS = 800;
 
 export const waitForChange = defineQuery({
   description: 'Returns once the history differs from a cursor; at once without one',
@@ -14,8 +16,8 @@ export const waitForChange = defineQuery({
 
   async run(input, { services, signal, listing }) {
     let { cursor } = listing;
-    while (cursor === input.cursor) {
-      await setTimeout(POLL_MS, undefined, { signal });
+    for (let wait = FIRST_POLL_MS; cursor === input.cursor; wait = POLL_MS) {
+      await setTimeout(wait, undefined, { signal });
       cursor = await services.history.cursor();
     }
     return { cursor };
