@@ -2,13 +2,16 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { lensOn } from '../../support/lens';
 import { LAYOUTS } from '../../support/scripted-history';
 import { temporaryFolder } from '../../support/temporary';
 import { openWriter } from '../sqlite/databases';
 import { select } from '../sqlite/select';
 import { generated, sized } from './histories';
+
+// The writers compete with the reader for cores.
+vi.setConfig({ testTimeout: sized(180_000, 900_000) });
 
 const CHORES = [
   ['PRAGMA wal_checkpoint(PASSIVE)', 'PRAGMA wal_checkpoint(RESTART)'],
