@@ -71,7 +71,7 @@ export async function shardBytes(
   const { schema } = INDEXES[index];
   const shard = new Connection(await loadEngine());
   try {
-    shard.runScript(`PRAGMA page_size = ${SEALED_PAGE_BYTES}; PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${schema};
+    shard.runScript(`PRAGMA page_size = ${SEALED_PAGE_BYTES}; PRAGMA journal_mode = OFF; PRAGMA cache_size = -2000; BEGIN; ${schema};
       CREATE TABLE records (json TEXT); CREATE TABLE fingerprints (slot INTEGER PRIMARY KEY, originals BLOB, copies BLOB)`);
     const writer = INDEXES[index].start(shard, supplies);
     const records: SessionRecord[] = [];

@@ -1,17 +1,19 @@
-import { groupBy } from '../../shared/collections';
+import { groupBy, sumOf } from '../../shared/collections';
 import type { Connection } from '../../sqlite/connection';
 import { packed } from '../packed-numbers';
 import { headOf, MOST_BYTES_PER_GAP, STEP, writeGaps } from './format';
-import { withRoom } from './text-table';
 import type { Token, Tokenizer } from './tokenizer';
 
 /** In the stream of tokens, parts one passage from the next so that no phrase spans them. */
 const BREAK = -2;
+const BLOCK_TOKENS = 16_384;
 
 /** Gathers the passages of one tier, and writes them as ./format.ts describes. */
 export class PostingsWriter {
   readonly #tokenizer: Tokenizer;
-  #tokens = new Int32Array(1024);
+  /** In blocks, since growing one array would leave several times its size as garbage. */
+  readonly #full: Int32Array[] = [];
+  #block = new Int32Array(BLOCK_TOKENS);
   #length = 0;
   #passages = 0;
 
@@ -33,8 +35,9 @@ export class PostingsWriter {
 
     const present: number[] = [];
     for (let word = 0; word < words.length; word++) if (bounds[word] !== bounds[word + 1]) present.push(word);
-    const gaps = new Uint8Array(positions.length * MOST_BYTES_PER_GAP);
     for (const [head, numbers] of groupBy(present, (word) => headOf(words[word] as string))) {
+      const count = sumOf(numbers, (word) => (bounds[word + 1] as number) - (bounds[word] as number));
+      const gaps = new Uint8Array(count * MOST_BYTES_PER_GAP);
       let end = 0;
       const ends = numbers.map(
         (word) => (end = writeGaps(positions, bounds[word] as number, bounds[word + 1] as number, gaps, end)),
@@ -51,31 +54,36 @@ export class PostingsWriter {
   }
 
   push(token: Token): void {
-    if (this.#length === this.#tokens.length) this.#tokens = withRoom(this.#tokens, this.#length + 1);
-    this.#tokens[this.#length++] = token;
+    if (this.#length === BLOCK_TOKENS) {
+      this.#full.push(this.#block);
+      [this.#block, this.#length] = [new Int32Array(BLOCK_TOKENS), 0];
+    }
+    this.#block[this.#length++] = token;
   }
 
   /** A counting sort. Word `n` has the positions from `bounds[n]` to `bounds[n + 1]`. `starts` ends with the tier's end. */
   #sortByWord(): { positions: Uint32Array; bounds: Uint32Array; starts: number[] } {
-    const tokens = this.#tokens.subarray(0, this.#length);
+    const blocks = [...this.#full.splice(0), this.#block.subarray(0, this.#length)];
     const bounds = new Uint32Array(this.#tokenizer.words.length + 1);
-    for (let index = 0; index < tokens.length; index++) {
-      const token = tokens[index] as Token;
-      if (token !== BREAK) (bounds[(token >> 1) + 1] as number)++;
-    }
+    for (const tokens of blocks)
+      for (let index = 0; index < tokens.length; index++) {
+        const token = tokens[index] as Token;
+        if (token !== BREAK) (bounds[(token >> 1) + 1] as number)++;
+      }
     for (let word = 1; word < bounds.length; word++) (bounds[word] as number) += bounds[word - 1] as number;
 
-    const positions = new Uint32Array(tokens.length - this.#passages);
+    const positions = new Uint32Array(bounds.at(-1) as number);
     const next = bounds.slice();
     const starts: number[] = [];
     let position = 0;
-    for (let index = 0; index < tokens.length; index++) {
-      const token = tokens[index] as Token;
-      const isPiece = token & 1;
-      if (!isPiece) position += STEP;
-      if (token === BREAK) starts.push(position);
-      else positions[(next[token >> 1] as number)++] = position + isPiece;
-    }
+    for (const tokens of blocks)
+      for (let index = 0; index < tokens.length; index++) {
+        const token = tokens[index] as Token;
+        const isPiece = token & 1;
+        if (!isPiece) position += STEP;
+        if (token === BREAK) starts.push(position);
+        else positions[(next[token >> 1] as number)++] = position + isPiece;
+      }
     return { positions, bounds, starts: [...starts, position + STEP] };
   }
 }
