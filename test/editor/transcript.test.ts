@@ -81,6 +81,7 @@ test.each([
 
 test('opens a subagent in place', async () => {
   await open(ids.subagent, 'Audit exports');
+  await page().locator('.summary lens-subagent-outcome', { hasText: 'edited tax.ts' }).waitFor();
   await fold(/^task/).click();
   expect(await page().locator('lens-subagent .message.prompt .speaker strong').first().innerText()).toBe('Task');
 });

@@ -7,6 +7,7 @@ import { joined, link } from '../shared/element';
 import { withoutMarkup } from './code';
 import { host } from './connection';
 import { fold } from './fold';
+import { subagentOutcome } from './subagent-outcome';
 import { checklist, lineChanges, pathLink } from './tool-views';
 import type { Place, Scope } from './view-state';
 
@@ -32,12 +33,14 @@ export function summaryCard(
       html`<ul>
         ${own.map((item) => html`<li>${item}</li>`)}
       </ul>`;
-    const rest = items.slice(LISTED_AT_FIRST);
+    // "1 more" would take the room of what it hides.
+    const listed = items.length > LISTED_AT_FIRST + 1 ? LISTED_AT_FIRST : items.length;
+    const rest = items.slice(listed);
     const more =
       rest.length > 0
         ? fold({ key: name, folds: scope.folds, heading: `${rest.length} more`, body: () => rows(rest) })
         : nothing;
-    return entry(name, items.length > 0 && [rows(items.slice(0, LISTED_AT_FIRST)), more]);
+    return entry(name, items.length > 0 && [rows(items.slice(0, listed)), more]);
   };
   const excerpt = (place: Place & { text: string }): unknown =>
     html`<button class="excerpt" dir="auto" @click=${() => reveal(place)}>
@@ -65,9 +68,9 @@ export function summaryCard(
       ${list(
         'Subagents',
         subagents.map(
-          ({ id, title, cost: own }) =>
-            html`${link(title, () => host.openSession({ sessionId: id }))}
-              <span class="muted">${formatCost(own)}</span>`,
+          (own) =>
+            html`${link(own.title, () => host.openSession({ sessionId: own.id }))}
+              <span class="muted">${formatCost(own.cost)}</span> ${subagentOutcome(own)}`,
         ),
       )}
       ${list(
