@@ -84,7 +84,7 @@ describe.runIf(canRunOpenCode).each<Generation>(['1.x', '2.x'])('beside a runnin
     await converse(openCode, 'Tidy up', folder);
     rmSync(folder, { recursive: true });
     await editor.chooseInMenu(row('Tidy up'), 'Copy Resume Command');
-    await editor.notification('Copied.').waitFor();
+    await editor.notification(/Copied\. Its folder/).waitFor();
     expect(await editor.clipboard()).toMatch(/^OPENCODE_DB='.+opencode\.db' '.+opencode' '--session' 'ses_\w+'$/);
     await editor.chooseInMenu(row('Tidy up'), 'Resume in Terminal');
     await editor.page

@@ -50,6 +50,12 @@ test('groups hits by session in its own order, whatever the order of the words',
   await editor.screenshot('search');
 });
 
+test('highlights the right letters of words that are apart', async () => {
+  await search('cart quantity');
+  const highlights = editor.quickPick.option('The cart total ignores').locator('.label-name .highlight');
+  await expect.poll(async () => (await highlights.allInnerTexts()).join('').replaceAll(' ', '')).toBe('cartquantity');
+});
+
 test('lands on a word at the end of 50 KB of output, even if Enter comes at once', async () => {
   await search('lastwor');
   await editor.page.keyboard.press('Enter');

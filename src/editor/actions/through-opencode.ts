@@ -16,9 +16,13 @@ export interface Subject extends Answer<'session-details'> {
   target: control.Target;
 }
 
+async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+
 /** The session's own folder, or the user's choice when that is gone. */
 async function folderToResumeIn(directory: string): Promise<string | undefined> {
-  if ((await stat(directory).catch(() => undefined))?.isDirectory()) return directory;
+  if (await isFolder(directory)) return directory;
   const open = vscode.workspace.workspaceFolders?.[0];
   const choice = await vscode.window.showWarningMessage(
     "This session's folder no longer exists.",
@@ -46,7 +50,11 @@ export async function resume({ session, server, target }: Subject): Promise<void
 
 export async function copyResumeCommand({ session, server, target }: Subject): Promise<void> {
   await vscode.env.clipboard.writeText(commandLine(await control.resumeCommand(server, target)));
-  void vscode.window.showInformationMessage(asLabel(`Copied. Run it in ${session.directory}.`));
+  const { directory } = session;
+  const advice = (await isFolder(directory))
+    ? `Run it in ${directory}.`
+    : `Its folder, ${directory}, no longer exists.`;
+  void vscode.window.showInformationMessage(asLabel(`Copied. ${advice}`));
 }
 
 export async function fork({ server, target }: Subject): Promise<void> {

@@ -18,7 +18,8 @@ export interface Row extends vscode.QuickPickItem {
 
 export const REMOVE_BUTTON = { iconPath: new vscode.ThemeIcon('close'), tooltip: 'Remove' };
 const MODE_NAMES = { words: '', exact: 'exact text', regex: 'regular expression' };
-const INDENT = '\u2003\u2002';
+/** Starts with a zero-width space, or the editor would trim it and then highlight the wrong letters. */
+const INDENT = '\u200b\u2003\u2002';
 
 export function row(icon: string, label: string, rest: Partial<Row> = {}): Row {
   return { label: `$(${icon}) ${asLabel(label, 300)}`, alwaysShow: true, ...rest };
