@@ -55,6 +55,7 @@ try {
   await capture('costs');
 
   await editor.runCommand('View: Close All Editors');
+  await editor.runCommand('View: Toggle Primary Side Bar Visibility');
   await editor.runCommand('Session Lens: Run a Ready SQL Query...');
   await quickPick.choose(/dearest/i);
   await editor.webview().getByRole('table').waitFor();
