@@ -72,7 +72,7 @@ export class Cache {
 
   #open(name: IndexName): ShardedIndex {
     const supply: Supplier = (sessions) => (name === 'meaning' ? this.#meaningSupplies(sessions) : undefined);
-    return new ShardedIndex(name, this.folder, this.#history.reader, this.#build, supply);
+    return new ShardedIndex(name, this.folder, this.#history, this.#build, supply);
   }
 
   #meaningSupplies(sessions: Session[]): MeaningSupplies {

@@ -1,6 +1,6 @@
+import type { History } from '../opencode/history';
 import type { Listing } from '../opencode/listing';
 import type { Session } from '../opencode/model';
-import type { Reader } from '../opencode/reader';
 import { entryOf, sumOf } from '../shared/collections';
 import { QUIET_MS } from '../shared/timing';
 import type { IndexName } from './build-shard';
@@ -10,6 +10,7 @@ import { IndexView, Slice } from './index-view';
 import type { Supplier } from './indexes/meaning';
 import { splitByTime, type TimeRange } from './ranges';
 import { type Builder, SavedShards } from './saved-shards';
+import { isSetBack, SetBackError } from './set-back';
 import { DamagedShardError, type Shard } from './shard';
 import type { ShardFolder } from './shard-folder';
 
@@ -27,6 +28,7 @@ const rangesByListing = new WeakMap<Listing, TimeRange[]>();
 
 /** One index, kept current: saved shards, and shards in memory for the sessions that have changed since. */
 export class ShardedIndex {
+  readonly #history: History;
   readonly #saved: SavedShards;
   readonly #changed: ChangedSessions;
   #latest: { listing: Listing; view: IndexView } | undefined;
@@ -35,9 +37,10 @@ export class ShardedIndex {
   #retired: Shard[] = [];
   #users = 0;
 
-  constructor(name: IndexName, folder: ShardFolder, reader: Reader, build: Builder, supply: Supplier) {
+  constructor(name: IndexName, folder: ShardFolder, history: History, build: Builder, supply: Supplier) {
     const supplied: Builder = (job, urgent) => build({ ...job, supplies: supply(job.sessions) }, urgent);
-    this.#changed = new ChangedSessions(name, reader, supply, (shard) => this.#retire(shard));
+    this.#history = history;
+    this.#changed = new ChangedSessions(name, history.reader, supply, (shard) => this.#retire(shard));
     this.#saved = new SavedShards(name, folder, supplied, (shard) => this.#retire(shard));
   }
 
@@ -154,13 +157,18 @@ export class ShardedIndex {
   ): Promise<void> {
     const total = listing.sessions.length;
     let done = total - sumOf(ranges, ({ sessions }) => sessions.length);
-    if (ranges.length > 0) onProgress?.(done, total);
+    if (ranges.length === 0) return;
+    onProgress?.(done, total);
     await Promise.all(
       ranges.map(async (range) => {
         await this.#saved.rebuild(range, markers, urgent);
         onProgress?.((done += range.sessions.length), total);
       }),
     );
+    const now = await this.#history.listing();
+    const unsound = ranges.filter(({ sessions }) => now !== listing && sessions.some((own) => isSetBack(own, now)));
+    for (const shard of unsound.flatMap((range) => this.#saved.get(range) ?? [])) this.#saved.discard(shard);
+    if (unsound.length > 0) throw new SetBackError();
   }
 
   #retire(shard: Shard): void {

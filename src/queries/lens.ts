@@ -1,4 +1,5 @@
 import { Cache } from '../cache/cache';
+import { SetBackError } from '../cache/set-back';
 import { cannotRead } from '../opencode/errors';
 import { History } from '../opencode/history';
 import type { Listing } from '../opencode/listing';
@@ -7,6 +8,8 @@ import { type Answer, catalogue, type Question, type QueryName } from './catalog
 import { Context, type RunOptions, type Services } from './context';
 import { InputError, type Query } from './query';
 import type { TaskRunner } from './tasks';
+
+const MOST_TRIES = 3;
 
 export interface LensOptions extends Places {
   cacheDir?: string;
@@ -34,11 +37,17 @@ export class Lens {
     if (!parsed.success) {
       throw new InputError(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
     }
-    const listing = await this.#services.history.listing();
-    if (!query.needsNoHistory) assertHasHistory(listing);
-    const context = new Context(this.#services, listing, options);
-    const answer = (await query.run(parsed.data, context)) as object;
-    return { ...answer, warnings: context.warnings } as Answer<Name>;
+    for (let tries = 1; ; tries++) {
+      const listing = await this.#services.history.listing();
+      if (!query.needsNoHistory) assertHasHistory(listing);
+      const context = new Context(this.#services, listing, options);
+      try {
+        const answer = (await query.run(parsed.data, context)) as object;
+        return { ...answer, warnings: context.warnings } as Answer<Name>;
+      } catch (error) {
+        if (!(error instanceof SetBackError) || tries === MOST_TRIES) throw error;
+      }
+    }
   }
 
   /** Saves what the questions so far left in memory, for the next process. */

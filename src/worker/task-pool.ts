@@ -95,6 +95,7 @@ export class TaskPool implements TaskRunner {
       this.#ownThread = undefined;
       return [own, () => (this.#ownThread = own)];
     }
+    while (this.#idle.at(-1)?.hasEnded) this.#threads.delete(this.#idle.pop() as Thread<TaskThread>);
     const canStart = this.#script && this.#threads.size < this.#maxThreads;
     const thread = this.#idle.pop() ?? (canStart ? new Thread<TaskThread>(this.#script, 'tasks', {}) : undefined);
     if (!thread) return undefined;

@@ -13,6 +13,7 @@ import type { Measurement } from './measurement';
 import { measureMcp } from './mcp';
 import { measureMeaning } from './meaning';
 import { measurePeers } from './peers';
+import { warmUp } from './processes';
 import { measureQueries } from './queries';
 import { measureSql } from './sql';
 
@@ -66,6 +67,7 @@ for (const name of results.size > 0 ? histories : []) {
   try {
     for (const [suite, columns] of results) {
       console.error(`Measuring ${suite} on ${name}`);
+      warmUp({ ...history, cacheDir });
       columns.push(await SUITES[suite]({ ...history, cacheDir }));
       // A long run may be cut short, so each result is shown as it comes.
       for (const row of columns.at(-1)!) console.error(`  ${row.name}: ${show(row.value, row.unit)}`);

@@ -42,3 +42,8 @@ export async function withWorker<Value>({ dataDir, cacheDir }: Subject, use: (as
     client.dispose();
   }
 }
+
+/** Reads all content once, so that the operating system holds it in memory for us and the peers alike. */
+export function warmUp(subject: Subject): void {
+  runCli({ ...subject, cacheDir: `${subject.cacheDir}/warm-up` }, 'grep', '\\0');
+}

@@ -19,6 +19,7 @@ const COLUMNS = [
   ...['title', 'parent_id', 'project_id', 'path', 'version', 'time_archived', 'share_url', 'fork_session_id', 'cost'],
 ];
 const PAGE_ROWS = 1000;
+const MAX_VALUE_BYTES = 2 ** 20;
 
 /** Throws for a schema that no reader understands, which must not pass for an empty history. */
 export function layoutsIn(connection: Connection): TableLayout[] {
@@ -77,7 +78,9 @@ export function readSessionPage(connection: Connection, layout: TableLayout, aft
     ? '(SELECT seq + 0 FROM event_sequence WHERE aggregate_id = s.id)'
     : 'NULL';
   // A blob, which sorts after all else, would make json_array fail.
-  const values = COLUMNS.map((name) => (present.has(name) ? `iif(${name} < x'', ${name}, NULL)` : 'NULL'));
+  const values = COLUMNS.map((name) =>
+    present.has(name) ? `iif(${fits(name)} AND ${name} < x'', ${name}, NULL)` : 'NULL',
+  );
   const [[lines, last]] = connection.rows(
     `SELECT group_concat(json, char(10)), max(id) FROM (
        SELECT id, json_array(${revert}, ${sequence}, ${values.join()}) AS json FROM ${table} s
@@ -110,5 +113,10 @@ export function readSessionRow(
 /** A select list with NULL for the columns that this release lacks. */
 export function selectable(connection: Connection, table: string, wanted: string[]): string {
   const present = columnsOf(connection, table);
-  return wanted.map((column) => (present.has(column) ? column : 'NULL')).join(', ');
+  return wanted.map((column) => (present.has(column) ? `iif(${fits(column)}, ${column}, NULL)` : 'NULL')).join(', ');
+}
+
+/** `octet_length` loads nothing, and a name or path past the limit is no longer one. */
+function fits(column: string): string {
+  return `octet_length(${column}) <= ${MAX_VALUE_BYTES}`;
 }

@@ -43,3 +43,9 @@ test.each(LAYOUTS)('in %s, a long title is cut, and a long summary is passed ove
     warnings: [],
   });
 });
+
+test.each(LAYOUTS)('in %s, a title past the limit is taken as absent', async (layout) => {
+  const history = small(layout);
+  history.sql(`UPDATE ${history.sessionTable} SET title = ${letters(sized(2, 400))}`).save();
+  expect((await lensOn(history.dataDir).ask('list-sessions', {})).sessions[0].title).toMatch(/^New session/);
+});

@@ -1,13 +1,14 @@
 import { copyFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { lensOn } from '../../support/lens';
+import { temporaryFolder } from '../../support/temporary';
 import { NOON, WrittenHistory } from '../../support/written-history';
 
 /** Sessions that each cost `cost` per reply. */
 function written(release, ids: string[], replies = 1, cost = 1) {
   const history = new WrittenHistory(release);
   for (const id of ids) {
-    history.session(id).prompt(id, 'zanzibar');
+    history.session(id, { time_updated: NOON + replies }).prompt(id, 'zanzibar');
     for (let count = 0; count < replies; count++) history.reply(id, { cost });
   }
   return history.save();
@@ -39,6 +40,26 @@ describe.each(['1.2', '1.x', '2.x'])('a %s database', (release) => {
     expect(await figuresOf(lens)).toMatchObject({ cost: 10 });
     WAYS[way](written(release, ['a'], 3).database, database);
     expect(await figuresOf(lens)).toEqual({ cost: 3, found: ['a'], warnings: [] });
+  });
+
+  test.each([
+    ['an older copy', () => written(release, ['a', 'b'], 3), 6],
+    ['another history', () => written(release, ['a', 'c'], 5).reply('c', { cost: 10 }).save(), 20],
+    ['another layout', () => written(release === '2.x' ? '1.x' : '2.x', ['c'], 1, 7), 7],
+  ])('that is swapped for %s during indexing leaves no wrong figure, then or later', async (_, other, otherCost) => {
+    const { dataDir, database } = written(release, ['a', 'b'], 5);
+    const [cacheDir, { database: successor }] = [temporaryFolder(), other()];
+    let isSwapped = false;
+    const onProgress = () => {
+      if (isSwapped) return;
+      isSwapped = true;
+      renameSync(database, `${database}.away`);
+      renameSync(successor, database);
+    };
+    const answer = await lensOn(dataDir, cacheDir).ask('token-usage', {}, { onProgress });
+    expect(answer).toMatchObject({ total: { cost: otherCost }, warnings: [] });
+    renameSync(`${database}.away`, database);
+    expect(await figuresOf(lensOn(dataDir, cacheDir))).toEqual({ cost: 10, found: ['a', 'b'], warnings: [] });
   });
 });
 
