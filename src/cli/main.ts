@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { createProgram } from './program';
+
+// Otherwise V8 optimises SQLite at once, which costs a short command more time than it saves.
+setFlagsFromString('--wasm-tiering-budget=500000000');
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -9,19 +9,23 @@ interface Described {
   onlyIn?: string;
 }
 
-/** OpenCode also writes in the user's role, and that is never shown as the user's words. */
-export function messageLabels({ role, parts, inherited, undone, onlyIn }: Described): {
-  speaker: 'You' | 'Assistant' | 'OpenCode';
+/** OpenCode also writes in the user's role, as an agent does to its subagent. Neither is shown as the user's words. */
+export function messageLabels(
+  { role, parts, inherited, undone, onlyIn }: Described,
+  isSubagent: boolean,
+): {
+  speaker: 'You' | 'Task' | 'Assistant' | 'OpenCode';
   marks: string[];
 } {
   const isTyped = parts.some(({ type, injected }) => (type === 'text' && !injected) || type === 'file');
+  const asker = isSubagent ? 'Task' : 'You';
   const marks = [
     inherited && 'inherited',
     undone && 'undone',
     onlyIn && `only in the ${onlyIn === 'json' ? 'legacy' : onlyIn} copy`,
   ];
   return {
-    speaker: role === 'assistant' ? 'Assistant' : role === 'user' && isTyped ? 'You' : 'OpenCode',
+    speaker: role === 'assistant' ? 'Assistant' : role === 'user' && isTyped ? asker : 'OpenCode',
     marks: marks.filter((mark) => typeof mark === 'string'),
   };
 }

@@ -13,7 +13,7 @@ const NOT_ASCII = /[^\0-\x7f]/;
 /** Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel marks. Other scripts' marks make different words. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0640|\u0670|[^\p{L}\p{N}\p{M}\p{So}]/gu;
 const UNDECOMPOSED: Record<string, string> = { ς: 'σ', ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', ß: 'ss' };
-const CASE_CHANGE = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+const BEFORE_CASE_CHANGE = /[\p{Ll}\p{N}](?=\p{Lu})|\p{Lu}(?=\p{Lu}\p{Ll})/gu;
 /** Longer runs are encoded data, not identifiers. */
 const LONGEST_IDENTIFIER = 64;
 
@@ -85,15 +85,14 @@ export function wordsOf(text: string, offset: number = 0): Word[] {
 /** What else an identifier is found by: `getUserName` by `get`, `user`, `name` and `username`. */
 export function piecesOf(run: string): Word[] {
   if (run.length > LONGEST_IDENTIFIER) return [];
-  const parts = run.split(CASE_CHANGE);
-  if (parts.length === 1) return [];
   const pieces: Word[] = [];
+  const add = (start: number, end: number): number => pieces.push({ text: fold(run.slice(start, end)), start, end });
   let start = 0;
-  for (const part of parts) {
-    const end = start + part.length;
-    pieces.push({ text: fold(part), start, end });
-    if (start > 0 && end < run.length) pieces.push({ text: fold(run.slice(start)), start, end: run.length });
-    start = end;
+  while (BEFORE_CASE_CHANGE.test(run)) {
+    add(start, BEFORE_CASE_CHANGE.lastIndex);
+    if (start > 0) add(start, run.length);
+    start = BEFORE_CASE_CHANGE.lastIndex;
   }
+  if (start > 0) add(start, run.length);
   return pieces;
 }

@@ -39,10 +39,9 @@ function action(name: string, label: string, run: () => unknown): TemplateResult
 
 export function renderMessage(scope: Scope, message: PagedMessage): TemplateResult {
   const { id, parts, error, agent, model, createdAt } = message;
-  const { speaker, marks } = messageLabels(message);
-  const name = speaker === 'You' && scope.isSubagent ? 'Task' : speaker;
+  const { speaker, marks } = messageLabels(message, scope.isSubagent === true);
   const heading = html`<div class="speaker">
-    ${icon(SPEAKER_ICONS[name])}<strong>${name}</strong>
+    ${icon(SPEAKER_ICONS[speaker])}<strong>${speaker}</strong>
     <span class="clipped muted"
       >${joined(message.isCompaction ? 'summary' : agent, model, formatDateTime(createdAt))}</span
     >

@@ -1,4 +1,4 @@
-import { piecesOf, runsOf, STRETCH, wordsOfRun } from '../../shared/words';
+import { isAscii, piecesOf, runsOf, STRETCH, wordsOfRun } from '../../shared/words';
 import { FLAG_MARK } from './format';
 import { HASH_SEED, hashWith, TextTable, withRoom } from './text-table';
 
@@ -44,7 +44,7 @@ export class Tokenizer {
 
   #learn(stretch: number, written: string): void {
     (this.#firsts = withRoom(this.#firsts, stretch + 1))[stretch] = this.#length;
-    for (const run of runsOf(written)) {
+    for (const run of isAscii(written) ? [written] : runsOf(written)) {
       for (const { text } of wordsOfRun(run)) this.#keep(this.#numberOf(text) * 2);
       for (const { text } of piecesOf(run)) if (text) this.#keep(this.#numberOf(text) * 2 + 1);
     }

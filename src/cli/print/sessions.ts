@@ -70,7 +70,7 @@ export function printTranscript({ session, messages, total }: Answer<'session-tr
   const lines = [sessionHeading(session)];
   let heading = '';
   for (const message of messages) {
-    const { speaker, marks } = messageLabels(message);
+    const { speaker, marks } = messageLabels(message, session.parentId !== null);
     if (heading !== (heading = [speaker, message.model ?? [], ...marks].flat().join(' · '))) {
       lines.push('', `${styled('bold', printable(heading))}  ${styled('dim', formatDateTime(message.createdAt))}`);
     }

@@ -53,8 +53,8 @@ function partBlocks(part: Part): string[] {
   }
 }
 
-function headingOf(message: Message): string {
-  const { speaker, marks } = messageLabels(message);
+function headingOf(message: Message, isSubagent: boolean): string {
+  const { speaker, marks } = messageLabels(message, isSubagent);
   return [speaker === 'You' ? 'User' : speaker, ...(message.model ? [plain(message.model)] : []), ...marks].join(' · ');
 }
 
@@ -67,7 +67,7 @@ function sessionBlocks({ session, cost, messages }: ExportedSession, isSubagent:
   ];
   let heading = '';
   for (const message of messages) {
-    if (heading !== (heading = headingOf(message))) blocks.push(`## ${heading}`);
+    if (heading !== (heading = headingOf(message, session.parentId !== null))) blocks.push(`## ${heading}`);
     blocks.push(...message.parts.flatMap(partBlocks));
     if (message.error)
       blocks.push(message.error.aborted ? '_Interrupted._' : `**Provider error:** ${plain(message.error.message)}`);

@@ -11,6 +11,14 @@ const MOST_CORRECTED = 4;
 /** Of equally near words, only this many are looked up to find the commonest. */
 const MOST_COMPARED = 8;
 
+/** People recall `retries` or `caching` where `retry` or `cache` was written. */
+const ENDINGS: [RegExp, string][] = [
+  [/ie[sd]$/, 'y'],
+  [/(ed|ing)$/, 'e'],
+  [/s$/, ''],
+  [/(es|ed|ing)$/, ''],
+];
+
 /** Two letters swapped are one slip, though they count as two edits. */
 function slipsBetween(word: string, other: string): number {
   const letters = (text: string): string => [...text].sort().join('');
@@ -35,7 +43,15 @@ function wordsLike(postings: Postings, word: string): string[] {
   return words;
 }
 
+function isIndexed(indexes: Postings[], word: string, prefix: boolean): boolean {
+  return indexes.some((postings) => postings.holding(fragmentOf(word, prefix)).size > 0);
+}
+
 function correct(indexes: Postings[], word: string): string | undefined {
+  const stem = ENDINGS.map(([ending, plain]) => word.replace(ending, plain)).find(
+    (own) => own !== word && own.length >= SHORTEST_CORRECTED && isIndexed(indexes, own, false),
+  );
+  if (stem) return stem;
   const slack = word.length < 5 ? 1 : 2;
   const near = indexes.flatMap((postings) =>
     distinct(wordsLike(postings, word).filter(({ length }) => Math.abs(length - word.length) <= slack)).flatMap(
@@ -70,9 +86,7 @@ export function nearSpelling(view: IndexView, query: string, terms: Term[]): str
     .filter(({ word }) => word.length >= SHORTEST_CORRECTED && !isUnspaced(word));
   if (words.length > MOST_CORRECTED) return undefined;
   const indexes = view.slices.flatMap(({ shard }) => TIER_NAMES.map((tier) => Postings.of(shard, tier)));
-  const unknown = words.filter(({ word, prefix }) =>
-    indexes.every((own) => own.holding(fragmentOf(word, prefix)).size === 0),
-  );
+  const unknown = words.filter(({ word, prefix }) => !isIndexed(indexes, word, prefix));
   let corrected = query;
   for (const { text, start, end } of wordsOf(query).reverse()) {
     const better = unknown.some(({ word }) => word === text) && correct(indexes, text);

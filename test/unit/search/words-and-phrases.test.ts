@@ -103,6 +103,8 @@ describe.each(LAYOUTS)('%s', (layout) => {
   test.each([
     ['conection', 'connection'],
     ['peer recet', 'peer reset'],
+    ['connections', 'connection'],
+    ['xylophoning', 'xylophone'],
     ['xylohpone after:2020', 'xylophone after:2020'],
     ['poolin after:2030', undefined],
     ['peer pooling', undefined],
