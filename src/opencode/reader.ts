@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { entryOf } from '../shared/collections';
 import { cannotRead, describeError } from './errors';
 import type { Depth, Entry } from './layouts/entry';
@@ -108,6 +109,7 @@ export class Reader {
     const lists = await this.entries(sessions);
     for (let start = 0, end = 0; start < sessions.length; start = end) {
       for (let count = 0; end < sessions.length && count < BATCH_MESSAGES; end++) count += lists[end]?.length ?? 0;
+      await setImmediate(); // this thread may also be the one that hands out work to the others
       const messages = await this.load(lists.slice(start, end).flat(), depth);
       for (let index = start; index < end; index++) {
         yield { session: sessions[index] as Session, messages: messages.splice(0, lists[index]?.length) };

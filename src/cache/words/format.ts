@@ -5,7 +5,7 @@
 
 export const POSTINGS_SCHEMA = `
   CREATE TABLE tiers (tier TEXT PRIMARY KEY, starts BLOB);
-  CREATE TABLE words (id INTEGER PRIMARY KEY, tier TEXT, head TEXT, list TEXT, offsets BLOB);
+  CREATE TABLE words (id INTEGER PRIMARY KEY, tier TEXT, head INTEGER, list TEXT, offsets BLOB);
   CREATE INDEX words_by_head ON words (tier, head);
   CREATE TABLE positions (id INTEGER PRIMARY KEY, gaps BLOB)`;
 
@@ -15,10 +15,13 @@ export const STEP = 2;
 /** Marks a word written as a command's flag, so that `rm -rf` can be told from `rm` without `rf`. */
 export const FLAG_MARK = '\u2010';
 
-/** What the words of one row start with: two characters if they are ASCII, and otherwise one. */
-export function headOf(word: string): string {
-  const first = word.codePointAt(0) ?? 0;
-  return first < 0x80 && word.charCodeAt(1) < 0x80 ? word.slice(0, 2) : String.fromCodePoint(first);
+/** The heads of all words with one first character lie in a range of this length. */
+export const HEADS_PER_INITIAL = 0x80;
+
+/** Stands for what the words of one row start with: two characters if they are ASCII, and otherwise one. */
+export function headOf(word: string): number {
+  const [first, second] = [word.codePointAt(0) ?? 0, word.length > 1 ? word.charCodeAt(1) : 0];
+  return first * HEADS_PER_INITIAL + (first < 0x80 && second < 0x80 ? second : 0);
 }
 
 export const MOST_BYTES_PER_GAP = 5;

@@ -42,8 +42,8 @@ export class PostingsWriter {
       const ends = numbers.map(
         (word) => (end = writeGaps(positions, bounds[word] as number, bounds[word + 1] as number, gaps, end)),
       );
-      const list = ` ${numbers.map((word) => words[word]).join(' ')} `;
-      shard.run('INSERT INTO words VALUES (NULL, ?, ?, ?, ?)', [
+      const list = Buffer.from(` ${numbers.map((word) => words[word]).join(' ')} `); // sql.js is slow at encoding
+      shard.run('INSERT INTO words VALUES (NULL, ?, ?, CAST(? AS TEXT), ?)', [
         tier,
         head,
         list,

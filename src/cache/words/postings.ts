@@ -2,7 +2,7 @@ import { entryOf } from '../../shared/collections';
 import type { Term } from '../../shared/matching';
 import { unpacked } from '../packed-numbers';
 import type { Shard } from '../shard';
-import { headOf, readGaps, STEP } from './format';
+import { headOf, HEADS_PER_INITIAL, readGaps, STEP } from './format';
 
 /** How often something occurs in each passage that has it, by the passage's number. */
 export type Counts = Map<number, number>;
@@ -105,13 +105,11 @@ export class Postings {
   }
 
   #rowsFor(fragment: string): Row[] {
-    const start = fragment.startsWith(' ') ? headOf(fragment.trim()) : '';
-    const isOneRow = fragment.trim() !== start || start.length === 2 || fragment.endsWith(' ');
-    return this.#shard.rows<Row>('SELECT id, list, offsets FROM words WHERE tier = ? AND head BETWEEN ? AND ?', [
-      this.#tier,
-      start,
-      start && isOneRow ? start : `${start}\u{10ffff}`,
-    ]);
+    const head = headOf(fragment.trim());
+    const isInitial = fragment.length === 2; // and so the start of any word
+    const heads = fragment.startsWith(' ') ? [head, head + (isInitial ? HEADS_PER_INITIAL - 1 : 0)] : [0, 2 ** 31];
+    const sql = 'SELECT id, list, offsets FROM words WHERE tier = ? AND head BETWEEN ? AND ?';
+    return this.#shard.rows<Row>(sql, [this.#tier, ...heads]);
   }
 
   #find(fragment: string): Found[] {

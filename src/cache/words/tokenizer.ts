@@ -1,6 +1,6 @@
 import { isAscii, piecesOf, runsOf, STRETCH, wordsOfRun } from '../../shared/words';
 import { FLAG_MARK } from './format';
-import { HASH_SEED, hashWith, TextTable, withRoom } from './text-table';
+import { TextMap } from './text-map';
 
 const FLAG = / -[A-Za-z][A-Za-z0-9]*/g;
 const IS_IN_STRETCH = Uint8Array.from({ length: 0x80 }, (_, code) =>
@@ -15,52 +15,40 @@ export type Token = number;
 export class Tokenizer {
   /** By number. */
   readonly words: string[] = [];
-  readonly #words = new TextTable();
-  readonly #stretches = new TextTable();
-  /** For each stretch, where its tokens start in `#tokens`. */
-  #firsts = new Int32Array(1024);
-  #tokens = new Int32Array(1024);
-  #length = 0;
+  readonly #numbers = new TextMap();
+  /** A stretch of one plain word has its token, which is even. Any other has twice its place in `#lists`, plus one. */
+  readonly #stretches = new TextMap();
+  readonly #lists: Token[] = [];
 
   eachToken(text: string, into: { push(token: Token): void }): void {
+    const lists = this.#lists;
     for (let end = 0; end < text.length; end++) {
       const start = end;
-      let hash = HASH_SEED;
-      for (; end < text.length; end++) {
-        const code = text.charCodeAt(end);
-        if (code < 0x80 && IS_IN_STRETCH[code] === 0) break;
-        hash = hashWith(hash, code);
-      }
+      for (let code; end < text.length && ((code = text.charCodeAt(end)) >= 0x80 || IS_IN_STRETCH[code] === 1);) end++;
       if (end === start) continue;
-      const known = this.#stretches.size;
-      const stretch = this.#stretches.numberOf(text, start, end, hash);
-      if (stretch === known) this.#learn(stretch, text.slice(start, end));
-      const tokens = this.#tokens;
-      for (let at = this.#firsts[stretch] as number; tokens[at] !== END; at++) into.push(tokens[at] as Token);
+      const known = this.#stretches.numberOf(text, start, end, this.#learn);
+      if (known & 1) for (let at = known >> 1; lists[at] !== END; at++) into.push(lists[at] as Token);
+      else into.push(known);
     }
-    for (const flag of text.match(FLAG) ?? [])
-      into.push(this.#numberOf(FLAG_MARK + flag.slice(2).toLowerCase()) * 2 + 1);
+    for (const flag of text.match(FLAG) ?? []) into.push(this.#tokenOf(FLAG_MARK + flag.slice(2).toLowerCase()) + 1);
   }
 
-  #learn(stretch: number, written: string): void {
-    (this.#firsts = withRoom(this.#firsts, stretch + 1))[stretch] = this.#length;
-    for (const run of isAscii(written) ? [written] : runsOf(written)) {
-      for (const { text } of wordsOfRun(run)) this.#keep(this.#numberOf(text) * 2);
-      for (const { text } of piecesOf(run)) if (text) this.#keep(this.#numberOf(text) * 2 + 1);
+  readonly #learn = (stretch: string): number => {
+    const lists = this.#lists;
+    const start = lists.length;
+    for (const run of isAscii(stretch) ? [stretch] : runsOf(stretch)) {
+      for (const { text } of wordsOfRun(run)) lists.push(this.#tokenOf(text));
+      for (const { text } of piecesOf(run)) if (text) lists.push(this.#tokenOf(text) + 1);
     }
-    this.#keep(END);
+    if (lists.length === start + 1 && (lists[start] as Token) % 2 === 0) return lists.pop() as Token;
+    lists.push(END);
+    return start * 2 + 1;
+  };
+
+  #tokenOf(word: string): Token {
+    return this.#numbers.numberOf(word, 0, word.length, this.#addWord) * 2;
   }
 
-  #keep(token: Token): void {
-    (this.#tokens = withRoom(this.#tokens, this.#length + 1))[this.#length++] = token;
-  }
-
-  #numberOf(word: string): number {
-    let hash = HASH_SEED;
-    for (let index = 0; index < word.length; index++) hash = hashWith(hash, word.charCodeAt(index));
-    const number = this.#words.numberOf(word, 0, word.length, hash);
-    // A copy, because a long slice would keep its whole passage in memory.
-    if (number === this.words.length) this.words.push(word.length < 13 ? word : ` ${word}`.slice(1));
-    return number;
-  }
+  /** Keeps a copy, because a long slice would keep its whole passage in memory. */
+  readonly #addWord = (word: string): number => this.words.push(word.length < 13 ? word : ` ${word}`.slice(1)) - 1;
 }
