@@ -10,6 +10,11 @@ import type { Wal } from './wal';
 const SLICE_MS = 25;
 const DEADLINE_MS = 5000;
 
+export interface Result<Value> {
+  value: Value;
+  snapshot: Snapshot;
+}
+
 type Outcome<Value> = { value: Value } | { error: unknown };
 
 /**
@@ -40,8 +45,13 @@ export class LiveDatabase {
 
   /** `query` may run more than once, on torn data too, so it must have no side effects. */
   async read<Value>(query: (connection: Connection) => Value): Promise<Value> {
+    return (await this.readAgain(query)).value;
+  }
+
+  /** Gives `earlier`, a result of the same query, if no page that it came from has changed. */
+  async readAgain<Value>(query: (connection: Connection) => Value, earlier?: Result<Value>): Promise<Result<Value>> {
     const engine = await loadEngine();
-    return this.#retry(() => this.#attempt(engine, query));
+    return this.#retry(() => this.#attempt(engine, query, earlier));
   }
 
   /** Reads as many items at a time as fit a short read. Each result is consistent; two results may differ in age. */
@@ -77,11 +87,12 @@ export class LiveDatabase {
     }
   }
 
-  #attempt<Value>(engine: Engine, query: (connection: Connection) => Value): Value {
+  #attempt<Value>(engine: Engine, query: (connection: Connection) => Value, earlier?: Result<Value>): Result<Value> {
     const path = realpathSync(this.path); // SQLite keeps the log beside a link's target
     const before = this.#open(path);
     let after: FileView | undefined;
     try {
+      if (earlier?.snapshot.stillHoldsIn(before)) return earlier;
       const snapshot = new Snapshot(before);
       let outcome = runQuery(new Connection(engine, snapshot), query);
       if (before.error) outcome = { error: before.error };
@@ -90,7 +101,7 @@ export class LiveDatabase {
       after = this.#open(path);
       if (!snapshot.isConfirmedBy(after, 'error' in outcome)) throw new BusyError('it kept changing while being read');
       if ('error' in outcome) throw outcome.error;
-      return outcome.value;
+      return { value: outcome.value, snapshot };
     } finally {
       before.close();
       after?.close();

@@ -31,6 +31,13 @@ export class Snapshot implements Pages {
     return this.#wasUndisturbed(after) || this.#isUnchanged(after, queryFailed);
   }
 
+  /** Whether a query that succeeded on this snapshot would give the same on a later view. */
+  stillHoldsIn(later: FileView): boolean {
+    // A smaller or different file may lack a page, and asking for it would count as a failed read.
+    const hasThePages = later.pageSize === this.pageSize && later.pageCount >= this.pageCount;
+    return hasThePages && this.#hasSamePagesAs(later) && !later.error;
+  }
+
   /** No checkpoint can have touched what was read, so the answer was true when the read began. */
   #wasUndisturbed({ wal, newCommits }: FileView): boolean {
     if (!newCommits || wal !== this.#view.wal || newCommits.shrank) return false;
@@ -40,11 +47,16 @@ export class Snapshot implements Pages {
   /** Every page served is still the same, so the answer was true when the read ended. */
   #isUnchanged(after: FileView, queryFailed: boolean): boolean {
     if (queryFailed && after.pageCount !== this.pageCount) return false; // an old size can itself cause an error
-    for (const [number, print] of this.#fingerprints) {
-      after.serve(number);
-      if (fingerprint(number, after.words) !== print) return false;
-    }
+    if (!this.#hasSamePagesAs(after)) return false;
     if (after.error && after.walWasReplaced) return false; // the log was cut under both passes
     return Boolean(after.error) === Boolean(this.#view.error);
+  }
+
+  #hasSamePagesAs(view: FileView): boolean {
+    for (const [number, print] of this.#fingerprints) {
+      view.serve(number);
+      if (fingerprint(number, view.words) !== print) return false;
+    }
+    return true;
   }
 }

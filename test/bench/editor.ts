@@ -169,7 +169,11 @@ export async function measureEditor(subject: Subject): Promise<Measurement[]> {
   const { dataDir, cacheDir, facts } = subject;
   for (const args of [['token-usage'], ['file-history', facts.muchEditedFile], ['search', 'warm']])
     runCli(subject, ...args);
-  const editor = await launchEditor({ env: { TZ: 'UTC', XDG_DATA_HOME: join(dataDir, '..') } });
+  const editor = await launchEditor({
+    env: { TZ: 'UTC', XDG_DATA_HOME: join(dataDir, '..') },
+    // The editor's search for open ports would count as the extension's work.
+    settings: { 'remote.autoForwardPortsSource': 'output' },
+  });
   try {
     await editor.page.addInitScript(FIRST_PAINTS);
     await editor.showView('Session Lens');

@@ -18,7 +18,7 @@ const COLUMNS = [
   ...REQUIRED_COLUMNS,
   ...['title', 'parent_id', 'project_id', 'path', 'version', 'time_archived', 'share_url', 'fork_session_id', 'cost'],
 ];
-const PAGE_ROWS = 1000;
+const PAGE_ROWS = 500;
 const MAX_VALUE_BYTES = 2 ** 20;
 
 /** Throws for a schema that no reader understands, which must not pass for an empty history. */

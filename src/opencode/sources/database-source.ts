@@ -1,5 +1,5 @@
 import type { Connection, SqlValue } from '../../sqlite/connection';
-import { LiveDatabase } from '../../sqlite/live-database';
+import { LiveDatabase, type Result } from '../../sqlite/live-database';
 import type { Depth, Entry } from '../layouts/entry';
 import { skippedRow } from '../layouts/rows';
 import { hasTable } from '../layouts/schema';
@@ -10,6 +10,7 @@ import {
   readSessionPage,
   readSessionRow,
   type SessionPage,
+  type TableLayout,
 } from '../layouts/session-tables';
 import { listV1Entries, loadV1Message } from '../layouts/v1-tables';
 import { listV2Entries, loadV2Message } from '../layouts/v2-tables';
@@ -23,6 +24,8 @@ export class DatabaseSource implements Source {
   readonly #rowMarkers: RowMarkers;
   /** What each row was last read as, and against which projects. While an agent works, nearly all stay the same. */
   readonly #known = new Map<string, { setting: string; byRow: Map<string, StoredSession | string> }>();
+  /** By layout, and then by the id that each page comes after. */
+  readonly #pages = new Map<TableLayout, Map<SqlValue, Result<SessionPage>>>();
 
   constructor(path: string) {
     this.#database = new LiveDatabase(path);
@@ -46,20 +49,15 @@ export class DatabaseSource implements Source {
       const before = this.#known.get(layout);
       const known = before?.setting === setting ? before.byRow : undefined;
       const byRow = new Map<string, StoredSession | string>();
-      for (let next: SqlValue | undefined = ''; next !== undefined;) {
-        const after: SqlValue = next;
-        const page: SessionPage = await this.#database.read((connection) => readSessionPage(connection, layout, after));
-        for (const row of page.rows) {
-          const session = known?.get(row) ?? readSessionRow(row, source, layout, projects);
-          byRow.set(row, session);
-          if (typeof session === 'string') {
-            contents.skipped.push(skippedRow(session, { source }, 'malformed'));
-          } else {
-            session.importedAt = importedAt;
-            contents.sessions.push(session);
-          }
+      for (const row of await this.#sessionRows(layout)) {
+        const session = known?.get(row) ?? readSessionRow(row, source, layout, projects);
+        byRow.set(row, session);
+        if (typeof session === 'string') {
+          contents.skipped.push(skippedRow(session, { source }, 'malformed'));
+        } else {
+          session.importedAt = importedAt;
+          contents.sessions.push(session);
         }
-        next = page.next;
       }
       this.#known.set(layout, { setting, byRow });
     }
@@ -81,6 +79,19 @@ export class DatabaseSource implements Source {
         ? loadV1Message(connection, entry)
         : loadV2Message(connection, entry, entry.v2Type, depth),
     );
+  }
+
+  async #sessionRows(layout: TableLayout): Promise<string[]> {
+    const pages = new Map<SqlValue, Result<SessionPage>>();
+    for (let next: SqlValue | undefined = ''; next !== undefined;) {
+      const after: SqlValue = next;
+      const read = (connection: Connection): SessionPage => readSessionPage(connection, layout, after);
+      const page: Result<SessionPage> = await this.#database.readAgain(read, this.#pages.get(layout)?.get(after));
+      pages.set(after, page);
+      next = page.value.next;
+    }
+    this.#pages.set(layout, pages);
+    return [...pages.values()].flatMap(({ value }) => value.rows);
   }
 }
 
