@@ -12,6 +12,17 @@ const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from 'node
 import { fileURLToPath as __toPath } from 'node:url';
 const require = __createRequire(import.meta.url), __filename = __toPath(import.meta.url), __dirname = __toPath(new URL('.', import.meta.url));`;
 
+/** As a plain external, its whole API would be copied for each file that imports it, which slows activation. */
+const importVscodeOnce = {
+  name: 'vscode',
+  setup(bundle) {
+    bundle.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'once' ? { path, external: true } : { path, namespace: 'once' },
+    );
+    bundle.onLoad({ filter: /^vscode$/, namespace: 'once' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 // sql.js looks for this beside the script that holds it.
@@ -30,7 +41,7 @@ const results = await Promise.all([
     splitting: true,
     banner: { js: COMMONJS_GLOBALS },
   }),
-  build({ ...node, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] }),
+  build({ ...node, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs', plugins: [importVscodeOnce] }),
   build({
     ...common,
     entryPoints: {

@@ -1,7 +1,6 @@
 // What people store: pins, tags, notes and saved searches. Every later release must open this format whole.
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { cannotRead, describeError } from '../../opencode/errors';
 import { isFields } from '../../opencode/json-values';
@@ -69,6 +68,7 @@ export async function readStore(path: string): Promise<Stored> {
 /** Changes what is on disk now, under a lock, so that no window loses another's change. */
 export async function changeStore(path: string, change: (stored: Stored) => void): Promise<Stored> {
   await mkdir(dirname(path), { recursive: true });
+  const { lock } = (await import('proper-lockfile')).default; // slow to load, and seldom needed
   const release = await lock(path, LOCK_OPTIONS);
   try {
     const stored = await readStore(path);
