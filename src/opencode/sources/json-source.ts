@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { entryOf } from '../../shared/collections';
+import { DAY } from '../../shared/format';
 import { describeError, isAbsent } from '../errors';
 import { type Fields, fields, instant } from '../json-values';
 import { readProject } from '../layouts/checkouts';
@@ -12,6 +14,7 @@ import type { Source, SourceContents } from './source';
 
 /** Files are rewritten in place, which no folder's time shows, so the newest sessions are checked file by file. */
 const WATCHED_SESSIONS = 3;
+const UTF8 = new TextDecoder();
 
 function namesIn(folder: string): string[] {
   try {
@@ -31,7 +34,7 @@ function jsonFilesIn(folder: string): string[] {
 function readRow(file: string): [id: string, data: Fields | string] {
   const id = basename(file, '.json');
   try {
-    return [id, decodeRow(statSync(file).size > MAX_ROW_BYTES ? null : new TextDecoder().decode(readFileSync(file)))];
+    return [id, decodeRow(statSync(file).size > MAX_ROW_BYTES ? null : UTF8.decode(readFileSync(file)))];
   } catch (error) {
     return [id, `unreadable (${describeError(error)})`];
   }
@@ -44,6 +47,7 @@ function modifiedAt(path: string): number {
 /** The `storage` folder of releases up to 1.1, with a file per session, message and part. */
 export class JsonSource implements Source {
   readonly #path: string;
+  readonly #lastMessageTimes = new WeakMap<StoredSession, number>();
   #newest: { id: string; file: string }[] = [];
 
   constructor(path: string) {
@@ -80,7 +84,7 @@ export class JsonSource implements Source {
   }
 
   markers(copies: StoredSession[]): Promise<string[]> {
-    return Promise.resolve().then(() => copies.map(({ id }) => this.#marker(id)));
+    return Promise.resolve().then(() => copies.map((copy) => this.#markerIfSettled(copy) ?? this.#marker(copy.id)));
   }
 
   entries(copies: StoredSession[]): Promise<Entry[][]> {
@@ -108,6 +112,12 @@ export class JsonSource implements Source {
   #projectFolders(): string[] {
     const sessions = join(this.#path, 'session');
     return namesIn(sessions).map((name) => join(sessions, name));
+  }
+
+  /** Most sessions ended long ago, and then only a new message changes them, which `state` and their folder show. */
+  #markerIfSettled(copy: StoredSession): string | undefined {
+    const time = entryOf(this.#lastMessageTimes, copy, () => modifiedAt(join(this.#path, 'message', copy.id)));
+    return Date.now() - Math.max(time, copy.updatedAt) > DAY ? String(time) : undefined;
   }
 
   /** Only the last message is still being written. */

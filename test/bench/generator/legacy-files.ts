@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Row } from './database';
 
@@ -17,6 +17,7 @@ export class LegacyFiles {
       const folder = join(this.storage, table, String(parent));
       mkdirSync(folder, { recursive: true });
       writeFileSync(join(folder, `${id}.json`), JSON.stringify({ id, ...fields }, null, 2));
+      if (table === 'message') utimesSync(folder, new Date(Number(time.created)), new Date(Number(time.created)));
     };
     const { slug, directory, title, worktree, vcs, parent_id: parent } = row;
     if (table === 'project') save('', { worktree, vcs, sandboxes: [], time });

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { damageTable } from '../../support/damage';
 import { unpackFixture } from '../../support/fixtures';
 import { lensOn } from '../../support/lens';
@@ -93,6 +93,20 @@ test('answers follow a new legacy message file', async () => {
   const folder = join(dataDir, 'storage/message', ids.worktree);
   const last = JSON.parse(readFileSync(join(folder, readdirSync(folder).sort().at(-1)), 'utf8'));
   writeFileSync(join(folder, 'msg_z.json'), JSON.stringify({ ...last, id: 'msg_z', cost: 5 }));
+  await expectBoth(costIn, expect.closeTo(before + 5, 9));
+});
+
+test('answers follow the oldest legacy session, taken up again after months', async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 100 * 86_400_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const { dataDir } = unpackFixture('json-1.1.65');
+  const lens = lensOn(dataDir);
+  const before = await costIn(lens);
+  const oldest = (await lens.ask('list-sessions', { limit: 0 })).sessions.at(-1);
+  const expectBoth = await watched(dataDir);
+  const reply = { role: 'assistant', time: { created: Date.now() }, cost: 5 };
+  writeFileSync(join(dataDir, 'storage/message', oldest.id, 'msg_z.json'), JSON.stringify(reply));
+  mkdirSync(join(dataDir, 'storage/part/msg_z'));
   await expectBoth(costIn, expect.closeTo(before + 5, 9));
 });
 
