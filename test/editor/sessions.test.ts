@@ -76,8 +76,8 @@ test('filters by state, model and title, and says when nothing is left', async (
 
 test('gives the first prompt, files and open todos in a tooltip', async () => {
   await expect.poll(rows).toContain('Tax rules');
-  const hover = await editor.tooltipOf(session('Add discount codes'));
-  const tooltip = () => hover.innerText();
+  // Rows can still shift under the pointer, so each try hovers anew.
+  const tooltip = async () => (await editor.tooltipOf(session('Add discount codes'))).innerText();
   await expect
     .poll(tooltip)
     .toMatch(/Add discount codes to the cart[^]*sonnet-mock[^]*src\/cart\.ts \+2 −2[^]*Run the tests/);

@@ -40,6 +40,7 @@ function action(name: string, label: string, run: () => unknown): TemplateResult
 export function renderMessage(scope: Scope, message: PagedMessage): TemplateResult {
   const { id, parts, error, agent, model, createdAt } = message;
   const { speaker, marks } = messageLabels(message, scope.isSubagent === true);
+  const isPrompt = speaker === 'You' || speaker === 'Task';
   const heading = html`<div class="speaker">
     ${icon(SPEAKER_ICONS[speaker])}<strong>${speaker}</strong>
     <span class="clipped muted"
@@ -51,11 +52,11 @@ export function renderMessage(scope: Scope, message: PagedMessage): TemplateResu
     ? html`<p class="event">${icon('debug-stop')} Interrupted</p>`
     : notices('error', [error?.message]);
   return html`<article
-    class="message ${speaker === 'You' ? 'prompt' : ''} ${marks.length > 0 ? 'apart' : ''}"
+    class="message ${isPrompt ? 'prompt' : ''} ${marks.length > 0 ? 'apart' : ''}"
     data-id=${id}
     tabindex="-1"
   >
-    ${message.speaker || speaker === 'You' || scope.filter !== 'all' ? heading : nothing}
+    ${message.speaker || isPrompt || scope.filter !== 'all' ? heading : nothing}
     ${parts.map((part, index) => (SHOWN[scope.filter](part) ? html`<div class="part" data-part=${index}>${renderPart(scope, message, part, index)}</div>` : nothing))}
     ${error ? html`<div class="part" data-part=${parts.length}>${failure}</div>` : nothing}
     <div class="actions">
