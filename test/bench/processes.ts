@@ -4,7 +4,9 @@ import { projectRoot } from '../../scripts/support/project';
 import { QueryClient } from '../../src/worker/client';
 import type { Subject } from './measurement';
 
-const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
+/** From /proc, since `maxRSS` starts at the size of the parent. */
+const REPORT_MEMORY = `data:text/javascript,import { readFileSync } from 'node:fs';
+  process.on('exit', () => console.error('peak', readFileSync('/proc/self/status', 'utf8').match(/VmHWM:.([ 0-9]+)/)[1].trim()))`;
 
 /** Runs a program to its end. Throws if it fails, so that no failure is timed. */
 export function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}) {
