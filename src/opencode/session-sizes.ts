@@ -1,6 +1,5 @@
 // How many bytes each session's messages take. No content is loaded, and the event table is never opened.
-import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sumOf } from '../shared/collections';
 import type { Connection } from '../sqlite/connection';
@@ -28,7 +27,7 @@ async function bytesInFiles(storage: string, sessionId: string): Promise<number>
       throw error;
     };
     for await (const file of existsSync(folder) ? filesUnder(folder, fail) : []) {
-      bytes += (await stat(file)).size;
+      bytes += statSync(file).size;
       await then?.(file);
     }
   };
@@ -38,7 +37,7 @@ async function bytesInFiles(storage: string, sessionId: string): Promise<number>
 
 /** Returns a function that measures some of a source's sessions, in the order given. */
 export function sessionSizer(source: string): (sessionIds: string[]) => Promise<number[]> {
-  if (isExportFile(source)) return async () => [(await stat(source)).size];
+  if (isExportFile(source)) return () => Promise.resolve([statSync(source).size]);
   if (isLegacyStorage(source)) return (ids) => Promise.all(ids.map((id) => bytesInFiles(source, id)));
   const database = new LiveDatabase(source);
   return (ids) => database.readEach(ids, bytesInTables);

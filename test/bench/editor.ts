@@ -17,7 +17,9 @@ import {
 } from './measurement';
 import { runCli } from './processes';
 
-const SETTLE_MS = 6000;
+const START_MS = 6000;
+/** V8 goes on collecting garbage for about this long after the last work. */
+const SETTLE_MS = 35_000;
 const IDLE_MS = 10_000;
 const PAUSE_MS = 400;
 
@@ -37,22 +39,22 @@ async function treeFill(editor: Editor, activate: () => Promise<void>): Promise<
   return painted - extensionHost(editor).activatedAt;
 }
 
-/** As when it has just been installed. Also gives the extension host's figures without it. */
-async function inRunningEditor(editor: Editor, idleMs: number) {
+/** As when it has just been installed. Can also give the extension host's figures without it. */
+async function inRunningEditor(editor: Editor, measuresRest: boolean) {
   await editor.runCommand('Extensions: Disable All Installed Extensions');
   await editor.reload();
-  const without = await atRest(editor, idleMs);
+  const without = measuresRest ? await atRest(editor) : await setTimeout(START_MS, undefined);
   await editor.page.evaluate(OPEN_VIEW);
   const tree = await treeFill(editor, () => editor.runCommand('Extensions: Enable All Extensions'));
   return { without, tree, activation: await activationMs(editor) };
 }
 
-async function atRest(editor: Editor, idleMs = IDLE_MS) {
+async function atRest(editor: Editor) {
   await setTimeout(SETTLE_MS);
   const host = extensionHost(editor);
   const before = host.processorMs();
-  await setTimeout(idleMs);
-  return { share: (100 * (host.processorMs() - before)) / idleMs, megabytes: host.megabytes() };
+  await setTimeout(IDLE_MS);
+  return { share: (100 * (host.processorMs() - before)) / IDLE_MS, megabytes: host.megabytes() };
 }
 
 async function openSearch(editor: Editor, text: string) {
@@ -178,12 +180,11 @@ export async function measureEditor(subject: Subject): Promise<Measurement[]> {
     await editor.page.addInitScript(FIRST_PAINTS);
     await editor.showView('Session Lens');
     const starting = await median(3, () => treeFill(editor, () => editor.reload()));
-    const enabling = await each([1, 1, IDLE_MS], (idleMs) => inRunningEditor(editor, idleMs));
-    const { without } = enabling.at(-1)!;
+    const enabling = await each([false, false, true], (measuresRest) => inRunningEditor(editor, measuresRest));
+    const without = enabling.at(-1)!.without!;
     // The folder's name is the same, since both read the same place.
     cpSync(cacheDir, join(editor.home, '.cache/session-lens'), { recursive: true });
     await editor.reload();
-    await setTimeout(IDLE_MS);
     const rest = await atRest(editor);
     const typical = (name: 'tree' | 'activation') => median(enabling.length, (run) => enabling[run]![name]);
     const everyday = async () => {

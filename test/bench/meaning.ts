@@ -18,7 +18,7 @@ const QUERIES = [
   'data lost when saving twice',
 ];
 
-/** Needs a build in dist/. Empty where the model cannot be had. */
+/** Empty where the model cannot be had. It stays loaded in this process, so measure one history a run. */
 export async function measureMeaning({ dataDir, cacheDir, facts }: Subject): Promise<Measurement[]> {
   const from = await provideMeaningModel();
   if (!from) return [];

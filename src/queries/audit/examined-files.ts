@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Stats } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { closeSync, openSync, readSync, type Stats, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { cannotRead, describeError } from '../../opencode/errors';
 import { filesOf } from '../../opencode/files-on-disk';
 import type { ExaminedFile } from '../../shared/audit-report';
@@ -10,7 +10,7 @@ import type { Context } from '../context';
 const CHUNK_BYTES = 4 * 2 ** 20;
 const REPORT_BYTES = 32 * 2 ** 20;
 
-/** The files that an audit rests on, as they were when it began. */
+/** The files that an audit rests on, as they were when it began. Legacy history has too many for asynchronous calls. */
 export class ExaminedFiles {
   readonly #context: Context;
   readonly #before = new Map<string, Stats>();
@@ -22,10 +22,11 @@ export class ExaminedFiles {
   async note(paths: Iterable<string> | AsyncIterable<string>): Promise<void> {
     for await (const path of paths) {
       this.#context.signal?.throwIfAborted();
-      await stat(path).then(
-        (stats) => this.#before.set(path, stats),
-        (error: unknown) => this.#warn(path, error),
-      );
+      try {
+        this.#before.set(path, statSync(path));
+      } catch (error) {
+        this.#warn(path, error);
+      }
     }
   }
 
@@ -41,17 +42,18 @@ export class ExaminedFiles {
     let [done, reported] = [0, -Infinity];
     const sha256Of = async (path: string, size: number): Promise<string> => {
       const hash = createHash('sha256');
-      const file = await open(path);
+      const file = openSync(path, 'r');
       try {
         // No further than the size noted, or a busy log would never end.
         for (let left = size, read = 1; left > 0 && read > 0; left -= read, done += read) {
           signal?.throwIfAborted();
           if (done - reported >= REPORT_BYTES) report({ activity: 'hashing', done: (reported = done), total });
-          ({ bytesRead: read } = await file.read(chunk, 0, Math.min(left, CHUNK_BYTES)));
+          await setImmediate();
+          read = readSync(file, chunk, 0, Math.min(left, CHUNK_BYTES), null);
           hash.update(chunk.subarray(0, read));
         }
       } finally {
-        await file.close();
+        closeSync(file);
       }
       return hash.digest('hex');
     };
@@ -60,7 +62,7 @@ export class ExaminedFiles {
     for (const [path, { size, mtimeMs, ino }] of this.#before) {
       try {
         const sha256 = await sha256Of(path, size);
-        const after = await stat(path);
+        const after = statSync(path);
         const changed = after.size !== size || after.mtimeMs !== mtimeMs || after.ino !== ino;
         if (changed)
           this.#context.warn(`${path} changed during the audit. For a hash that lasts, stop OpenCode or audit a copy.`);

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { cannotRead, describeError, isAbsent } from '../../opencode/errors';
@@ -37,7 +36,7 @@ async function measureSessions(context: Context, source: string, sizes: Map<Sess
 
 async function databaseItems(path: string, history: number): Promise<Item[]> {
   const log = logOf(path);
-  const [{ size }, free] = await Promise.all([stat(path), freeBytesIn(path)]);
+  const [{ size }, free] = [statSync(path), await freeBytesIn(path)];
   // The newest history can be in the log alone, and the shares of a file must add up to its size.
   const inFile = Math.min(history, size);
   const unused = Math.min(free, size - inFile);
@@ -45,7 +44,7 @@ async function databaseItems(path: string, history: number): Promise<Item[]> {
     { name: 'History', path, bytes: inFile },
     { name: 'Free pages', path, bytes: unused },
     { name: 'Event log, indexes and the rest', path, bytes: size - inFile - unused },
-    { name: 'Write-ahead log', path: log, bytes: existsSync(log) ? (await stat(log)).size : 0 },
+    { name: 'Write-ahead log', path: log, bytes: existsSync(log) ? statSync(log).size : 0 },
   ];
 }
 
@@ -56,7 +55,11 @@ async function folderItem(context: Context, name: string, path: string): Promise
   let bytes = 0;
   for await (const file of filesUnder(path, warn)) {
     context.signal?.throwIfAborted();
-    bytes += (await stat(file).catch((error: unknown) => warn(file, error)))?.size ?? 0;
+    try {
+      bytes += statSync(file).size;
+    } catch (error) {
+      warn(file, error);
+    }
   }
   return { name, path, bytes };
 }
