@@ -1,6 +1,6 @@
 // Numbers as a blob, which is read many times faster than JSON. The cache stays on its machine, so byte order is safe.
 
-export function packed(numbers: Float64Array | Uint32Array): Uint8Array {
+export function packed(numbers: Float64Array | Uint32Array | Int8Array): Uint8Array {
   return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
 }
 

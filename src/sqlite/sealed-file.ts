@@ -8,7 +8,7 @@ export const SEALED_PAGE_BYTES = 16_384;
 const SEAL_BYTES = 8;
 
 /** Seeded by the page's number, so that neither a page in the wrong place nor a file of zeros passes. */
-const sumOf = (words: DataView, start: number, number: number): Checksum =>
+const sealOf = (words: DataView, start: number, number: number): Checksum =>
   checksum(words, start, start + SEALED_PAGE_BYTES, [number, 0]);
 
 /** `database` must have pages of `SEALED_PAGE_BYTES`. */
@@ -16,7 +16,7 @@ export function sealed(database: Uint8Array): Buffer {
   const pageCount = database.length / SEALED_PAGE_BYTES;
   const [words, seals] = [viewOf(database), Buffer.alloc(pageCount * SEAL_BYTES)];
   for (let index = 0; index < pageCount; index++) {
-    const [a, b] = sumOf(words, index * SEALED_PAGE_BYTES, index + 1);
+    const [a, b] = sealOf(words, index * SEALED_PAGE_BYTES, index + 1);
     seals.writeInt32BE(b, seals.writeInt32BE(a, index * SEAL_BYTES));
   }
   return Buffer.concat([database, seals]);
@@ -46,7 +46,7 @@ export class SealedFile implements Pages {
   serve(number: number): Uint8Array {
     try {
       readSync(this.#file, this.#page, 0, this.pageSize, (number - 1) * this.pageSize);
-      if (!isStoredAt(this.#seals, (number - 1) * SEAL_BYTES, sumOf(this.#words, 0, number)))
+      if (!isStoredAt(this.#seals, (number - 1) * SEAL_BYTES, sealOf(this.#words, 0, number)))
         throw new Error(`page ${number} fails its checksum`);
     } catch (error) {
       this.error ??= error as Error;

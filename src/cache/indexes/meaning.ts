@@ -5,7 +5,7 @@ import type { Session } from '../../opencode/model';
 import { loadEngine } from '../../sqlite/connection';
 import { copyMark } from '../fork-copies';
 import { gistOf } from '../meaning/gist';
-import { bytesOf } from '../meaning/vectors';
+import { packed } from '../packed-numbers';
 import { Shard } from '../shard';
 import type { IndexDefinition } from './definition';
 
@@ -44,7 +44,7 @@ export const meaningIndex: IndexDefinition = {
     const earlier = vectorsIn(earlierFiles);
     const embed = async (text: string): Promise<Uint8Array> => {
       const { Embedder } = await import('../meaning/embedder');
-      return bytesOf(await (await Embedder.in(modelPath)).embed(text));
+      return packed((await (await Embedder.in(modelPath)).embed(text)).values);
     };
     return {
       async add(slot, session, messages) {

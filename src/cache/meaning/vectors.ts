@@ -18,10 +18,6 @@ export function vectorOf({ buffer, byteOffset }: Uint8Array | Int8Array): Vector
   return { values, length: Math.sqrt(dot(values, values)) || 1 };
 }
 
-export function bytesOf({ values }: Vector): Uint8Array {
-  return new Uint8Array(values.buffer, values.byteOffset, DIMENSIONS);
-}
-
 /** The mean direction of some rows, each of which counts as 1 / `length`. */
 export function meanOf(rows: { values: ArrayLike<number>; length: number }[]): Vector {
   const sum = new Float32Array(DIMENSIONS);

@@ -1,4 +1,4 @@
-import { entryOf } from '../../shared/collections';
+import { entryOf, sumOf } from '../../shared/collections';
 import type { Term } from '../../shared/matching';
 import { unpacked } from '../packed-numbers';
 import type { Shard } from '../shard';
@@ -27,8 +27,14 @@ function placesOf(list: string, fragment: string): number[] {
   return places;
 }
 
-/** As `Postings.holding` takes it. */
-export function fragmentOf(word: string, prefix: boolean): string {
+function wordsHolding(rows: Row[], fragment: string): Found[] {
+  return rows
+    .map(([id, list, offsets]) => ({ id, offsets: unpacked(Uint32Array, offsets), places: placesOf(list, fragment) }))
+    .filter(({ places }) => places.length > 0);
+}
+
+/** A fragment has a space on a side where the word must end. */
+function fragmentOf(word: string, prefix: boolean): string {
   return prefix ? ` ${word}` : ` ${word} `;
 }
 
@@ -69,21 +75,26 @@ export class Postings {
     return this.#rowsFor(fragmentOf(initial, true)).map(([, list]) => list);
   }
 
+  has(word: string, prefix: boolean): boolean {
+    return this.#find(fragmentOf(word, prefix)).length > 0;
+  }
+
   /**
-   * The words that hold a fragment, which has a space on a side where the word must end.
-   * Undefined if there are more than `most`.
+   * Returns a function that counts the words that hold a fragment. One that may start within a word takes every list,
+   * read once for all calls, and gives undefined if it is in more than `most` words.
    */
-  holding(fragment: string): Counts;
-  holding(fragment: string, most: number): Counts | undefined;
-  holding(fragment: string, most: number = Infinity): Counts | undefined {
-    const found = this.#find(fragment);
-    if (found.flatMap(({ places }) => places).length > most) return undefined;
-    return this.#count((visit) => this.#eachPosition(found, visit));
+  fragmentCounter(most: number): (fragment: string) => Counts | undefined {
+    let all: Row[] | undefined;
+    return (fragment) => {
+      if (fragment.startsWith(' ')) return this.#countAll(this.#find(fragment));
+      const found = wordsHolding((all ??= this.#rowsBetween(0, Number.MAX_SAFE_INTEGER)), fragment);
+      return sumOf(found, ({ places }) => places.length) > most ? undefined : this.#countAll(found);
+    };
   }
 
   matching({ words, prefix }: Term): Counts {
     const fragments = words.map((word, index) => fragmentOf(word, prefix && index === words.length - 1));
-    if (fragments.length === 1) return this.holding(fragments[0] as string);
+    if (fragments.length === 1) return this.#countAll(this.#find(fragments[0] as string));
     const found: Found[][] = [];
     for (const fragment of fragments) {
       found.push(this.#find(fragment));
@@ -104,18 +115,24 @@ export class Postings {
     return this.#count((visit) => this.#eachAfter(ends, found.at(-1) as Found[], visit));
   }
 
+  #rowsBetween(firstHead: number, lastHead: number): Row[] {
+    const sql = 'SELECT id, list, offsets FROM words WHERE tier = ? AND head BETWEEN ? AND ?';
+    return this.#shard.rows<Row>(sql, [this.#tier, firstHead, lastHead]);
+  }
+
+  /** For a fragment that starts a word. */
   #rowsFor(fragment: string): Row[] {
     const head = headOf(fragment.trim());
     const isInitial = fragment.length === 2; // and so the start of any word
-    const heads = fragment.startsWith(' ') ? [head, head + (isInitial ? HEADS_PER_INITIAL - 1 : 0)] : [0, 2 ** 31];
-    const sql = 'SELECT id, list, offsets FROM words WHERE tier = ? AND head BETWEEN ? AND ?';
-    return this.#shard.rows<Row>(sql, [this.#tier, ...heads]);
+    return this.#rowsBetween(head, head + (isInitial ? HEADS_PER_INITIAL - 1 : 0));
   }
 
   #find(fragment: string): Found[] {
-    return this.#rowsFor(fragment)
-      .map(([id, list, offsets]) => ({ id, offsets: unpacked(Uint32Array, offsets), places: placesOf(list, fragment) }))
-      .filter(({ places }) => places.length > 0);
+    return wordsHolding(this.#rowsFor(fragment), fragment);
+  }
+
+  #countAll(found: Found[]): Counts {
+    return this.#count((visit) => this.#eachPosition(found, visit));
   }
 
   #eachPosition(found: Found[], visit: (position: number) => void): void {

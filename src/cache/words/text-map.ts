@@ -4,8 +4,8 @@ const SLOT = 3;
 const QUICK_GROWTH_SLOTS = 2 ** 17;
 
 /**
- * A map from texts to numbers that is several times faster than a `Map`, since it needs no string cut out for a lookup.
- * It knows a text by a 64-bit hash alone: two of a shard's texts would share one in about a billion shards.
+ * A map from texts to numbers that is faster than a `Map`, since it needs no string cut out for a lookup.
+ * It knows a text by a 64-bit hash alone: two of 300,000 texts share one in about 400 million shards.
  */
 export class TextMap {
   #slots = new Int32Array(1024 * SLOT);

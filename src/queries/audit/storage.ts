@@ -36,7 +36,8 @@ async function measureSessions(context: Context, source: string, sizes: Map<Sess
 
 async function databaseItems(path: string, history: number): Promise<Item[]> {
   const log = logOf(path);
-  const [{ size }, free] = [statSync(path), await freeBytesIn(path)];
+  const { size } = statSync(path);
+  const free = await freeBytesIn(path);
   // The newest history can be in the log alone, and the shares of a file must add up to its size.
   const inFile = Math.min(history, size);
   const unused = Math.min(free, size - inFile);

@@ -56,8 +56,9 @@ export class Narrowing {
   #messagesBySlot(shard: Shard): Map<number, Set<string>> | undefined {
     const bySlot = new Map<number, Set<string>>();
     for (const tier of TIER_NAMES) {
+      const countsOf = Postings.of(shard, tier).fragmentCounter(MOST_WORDS);
       const passages = meeting(this.#need, (fragment) => {
-        const counts = Postings.of(shard, tier).holding(fragment, fragment.startsWith(' ') ? Infinity : MOST_WORDS);
+        const counts = countsOf(fragment);
         return counts && new Set(counts.keys());
       });
       if (!passages) return undefined;

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { IndexView } from '../../cache/index-view';
 import { TIER_NAMES } from '../../cache/indexes/words';
-import { fragmentOf, Postings } from '../../cache/words/postings';
+import { Postings } from '../../cache/words/postings';
 import { distinct, groupBy, sumOf } from '../../shared/collections';
 import type { Term } from '../../shared/matching';
 import { isUnspaced, wordsOf } from '../../shared/words';
@@ -44,7 +44,7 @@ function wordsLike(postings: Postings, word: string): string[] {
 }
 
 function isIndexed(indexes: Postings[], word: string, prefix: boolean): boolean {
-  return indexes.some((postings) => postings.holding(fragmentOf(word, prefix)).size > 0);
+  return indexes.some((postings) => postings.has(word, prefix));
 }
 
 function correct(indexes: Postings[], word: string): string | undefined {
@@ -71,7 +71,7 @@ function correct(indexes: Postings[], word: string): string | undefined {
     .slice(0, MOST_COMPARED)
     .map(([other, places]) => ({
       other,
-      count: sumOf(places, ({ postings }) => postings.holding(fragmentOf(other, false)).size),
+      count: sumOf(places, ({ postings }) => postings.matching({ words: [other], prefix: false }).size),
     }))
     .sort((a, b) => b.count - a.count);
   return best?.other;

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { IndexView } from '../../cache/index-view';
-import { type Tier, TIERS } from '../../cache/indexes/words';
+import { TIER_NAMES, TIERS } from '../../cache/indexes/words';
 import { passagesOf } from '../../opencode/content';
 import { isUntitled } from '../../opencode/layouts/session-info';
 import type { Message, Session } from '../../opencode/model';
@@ -42,9 +42,9 @@ export class WordSearch {
     };
     // Half at most for now, so that a word common in titles leaves room for what was said.
     addTitles(Math.ceil(this.#results.room / 2));
-    for (const [tier, tierKinds] of Object.entries(TIERS)) {
-      if (this.#results.room === 0 || !tierKinds.some((kind) => kinds.has(kind))) continue;
-      for (const candidates of candidatesOf(this.#view, tier as Tier, reading, this.#filters, this.#isNearby)) {
+    for (const tier of TIER_NAMES) {
+      if (this.#results.room === 0 || !TIERS[tier].some((kind) => kinds.has(kind))) continue;
+      for (const candidates of candidatesOf(this.#view, tier, reading, this.#filters, this.#isNearby)) {
         await this.#addPassages(candidates, reading);
         if (this.#results.room === 0) break;
         await this.#breathe();
