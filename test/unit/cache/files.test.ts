@@ -1,15 +1,12 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { SEALED_PAGE_BYTES } from '../../../src/sqlite/sealed-file';
 import { lensOn } from '../../support/lens';
 import { temporaryFolder } from '../../support/temporary';
 import { edit, WrittenHistory } from '../../support/written-history';
+import { filesIn } from '../load/histories';
 
-const filesIn = (folder) =>
-  readdirSync(folder, { recursive: true })
-    .map((name) => join(folder, name))
-    .filter((path) => statSync(path).isFile())
-    .sort();
 const indexesHolding = (cacheDir, word) =>
   filesIn(cacheDir)
     .filter((path) => readFileSync(path).includes(word))
@@ -110,6 +107,10 @@ test.each([
   ['emptied', () => ''],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length / 2)],
   ['overwritten', (bytes) => Buffer.alloc(bytes.length, 'x')],
+  [
+    'damaged only where the requests are',
+    (bytes) => Buffer.from(bytes).fill(0xff, SEALED_PAGE_BYTES, 2 * SEALED_PAGE_BYTES),
+  ],
   ['all zeros', (bytes) => Buffer.alloc(bytes.length)],
   [
     'wrong in one bit of a cost',
